@@ -1,0 +1,61 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import ts from 'typescript-eslint';
+
+const editorApi = {
+  group: ['vscode'],
+  message: 'Only src/extension.ts, src/editor and src/views import vscode.',
+};
+const editorParts = {
+  group: ['**/editor/**', '**/views/**'],
+  message: 'This code must run without an editor.',
+};
+const nativeCode = {
+  group: [
+    'koffi',
+    'dbus-native',
+    'x11',
+    'playwright-core',
+    '**/cua/**',
+    '**/atspi/**',
+    '**/x11/**',
+    '**/browser/**',
+  ],
+  allowTypeImports: true,
+  message: 'Backends load only in a driver child.',
+};
+const outsideEngine = {
+  group: [
+    '**/driver/**',
+    '**/tools/**',
+    '**/consent/**',
+    '**/sessions/**',
+    '**/flows/**',
+    'node:*',
+    '!node:timers',
+    '!node:timers/promises',
+    '!node:crypto',
+  ],
+  message: 'The engine knows no toolkit, OS or caller: declare a port instead.',
+};
+const forbid = (files, ...patterns) => ({
+  files,
+  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  { ignores: ['dist', 'release', 'artifacts', 'native'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  { rules: { 'no-undef': 'off', 'max-lines': ['error', 400] } },
+  { files: ['**/*.{js,cjs}'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  {
+    files: ['src/**/*.ts'],
+    extends: [ts.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+  },
+  forbid(['src/**/*.ts'], editorApi, editorParts, nativeCode),
+  forbid(['src/extension.ts', 'src/editor/**', 'src/views/**'], nativeCode),
+  forbid(['src/driver/{child,cua,atspi,x11,browser}/**'], editorApi, editorParts),
+  forbid(['src/engine/**'], editorApi, editorParts, nativeCode, outsideEngine),
+);
