@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as esbuild from 'esbuild';
+import { publishFile } from '../lib/files.mjs';
+import { root } from '../lib/paths.mjs';
+
+/** Each file in dist/, and its source. */
+const entryPoints = {
+  extension: 'src/extension.ts',
+  cli: 'src/cli.ts',
+  'driver-child': 'src/driver/child/main.ts',
+  keeper: 'src/driver/keeper/main.ts',
+};
+
+/** An installed extension has no node_modules, so koffi takes its binary from native/<target>/. */
+const stagedKoffi = {
+  name: 'staged-koffi',
+  setup(build) {
+    build.onResolve({ filter: /^koffi$/ }, () => ({ path: join(root, 'node_modules/koffi/index.cjs') }));
+    build.onResolve({ filter: /^@koromix\/koffi-/ }, ({ path }) => ({
+      path: `../native/${path.replace('@koromix/koffi-', '')}/koffi.node`,
+      external: true,
+    }));
+  },
+};
+
+/** Writes `<extensionRoot>/dist` and returns the paths of the files that went into it. */
+export async function bundle(extensionRoot, { minify = false } = {}) {
+  const { outputFiles, metafile } = await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: Object.fromEntries(
+      Object.entries(entryPoints).filter(([, source]) => existsSync(join(root, source))),
+    ),
+    outdir: join(extensionRoot, 'dist'),
+    bundle: true,
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    external: ['vscode'],
+    plugins: [stagedKoffi],
+    minify,
+    keepNames: minify,
+    sourcemap: !minify,
+    metafile: true,
+    write: false,
+  });
+  for (const { path, text } of outputFiles) publishFile(path, text, text.startsWith('#!') ? 0o755 : 0o644);
+  return Object.keys(metafile.inputs);
+}
