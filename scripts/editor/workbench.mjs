@@ -1,0 +1,149 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { root } from '../lib/paths.mjs';
+import { waitFor } from '../lib/wait.mjs';
+
+const tidy = (text) => text.replace(/\s+/g, ' ').trim();
+
+/** Operates a VS Code window as a user does. */
+export class Workbench {
+  constructor(page) {
+    this.page = page;
+    this.dialog = page.locator('.monaco-dialog-box');
+  }
+
+  async ready() {
+    await this.page
+      .locator('.monaco-workbench .part.statusbar .statusbar-item')
+      .first()
+      .waitFor({ timeout: 60_000 });
+    await this.page.waitForFunction(() => performance.getEntriesByName('code/didStartWorkbench').length > 0);
+  }
+
+  /** Runs a command by its whole title in the palette, such as "Computer Use: Enable". */
+  async runCommand(title) {
+    const input = this.page.locator('.quick-input-widget input[type=text]');
+    // The palette lists the commands known when it opened, and closes when something takes the focus.
+    await waitFor(`the palette to offer "${title}"`, async () => {
+      try {
+        await this.page.keyboard.press('F1');
+        await input.fill(`>${title}`, { timeout: 2000 });
+        await this.#quickPickItem(title).click({ timeout: 2000 });
+        return true;
+      } catch (error) {
+        if (error.name !== 'TimeoutError') throw error;
+        if (await input.isVisible()) await this.page.keyboard.press('Escape');
+        return false;
+      }
+    });
+  }
+
+  /** Chooses from the quick pick that is open. */
+  async pick(label) {
+    await this.#quickPickItem(label).click();
+  }
+
+  #quickPickItem(label) {
+    const exactly = this.page.getByText(label, { exact: true });
+    return this.page.locator('.quick-input-list .monaco-list-row').filter({ has: exactly }).first();
+  }
+
+  /** Waits for a modal dialog and returns what it says. */
+  async readDialog() {
+    await this.dialog.waitFor();
+    const texts = (selector) => this.dialog.locator(selector).allInnerTexts();
+    return {
+      text: (await texts('.dialog-message, .dialog-message-detail')).join('\n').trim(),
+      buttons: await texts('.dialog-buttons .monaco-button'),
+    };
+  }
+
+  /** Waits for a modal dialog, presses one of its buttons, and returns what it said. */
+  async answerDialog(button) {
+    const said = await this.readDialog();
+    if (!said.buttons.includes(button)) throw new Error(`No "${button}" button in ${JSON.stringify(said)}`);
+    const box = await this.dialog.elementHandle();
+    await this.dialog.getByRole('button', { name: button, exact: true }).click();
+    await box.waitForElementState('hidden');
+    return said;
+  }
+
+  /** Every notification not yet dismissed, those whose toast has faded included. */
+  async notifications() {
+    await this.runCommand('Notifications: Show Notifications');
+    const center = this.page.locator('.notifications-center.visible');
+    await center.waitFor();
+    const messages = await center.locator('.notification-list-item-message').allInnerTexts();
+    await center.getByRole('button', { name: /^Hide Notifications/ }).click();
+    return messages.map(tidy);
+  }
+
+  async statusBar() {
+    return (await this.page.locator('.statusbar-item:visible').allInnerTexts()).map(tidy).filter(Boolean);
+  }
+
+  /** The side bar pane with this title. */
+  view(title) {
+    const heading = this.page.locator('.pane-header .title').getByText(new RegExp(`^${title}$`, 'i'));
+    return this.page.locator('.pane').filter({ has: heading });
+  }
+
+  /** A view's rows on screen, one a line, indented by depth, as `[icon] label description`; or its welcome text. */
+  async readTree(title) {
+    const view = this.view(title);
+    await view.waitFor();
+    const welcome = view.locator('.welcome-view-content:visible');
+    if (await welcome.count()) return (await welcome.allInnerTexts()).join('\n').trim();
+    const rows = await view.getByRole('treeitem').evaluateAll((elements) =>
+      elements.map((row) => ({
+        index: Number(row.dataset.index),
+        depth: Number(row.ariaLevel) - 1,
+        icon: row.querySelector('.custom-view-tree-node-item-icon')?.className.match(/codicon-(\S+)/)?.[1],
+        words: [...row.querySelectorAll('.label-name, .label-description')].map((part) => part.textContent),
+      })),
+    );
+    return rows
+      .sort((a, b) => a.index - b.index)
+      .map(
+        ({ depth, icon, words }) =>
+          '  '.repeat(depth) + tidy(`${icon ? `[${icon}]` : ''} ${words.join(' ')}`),
+      )
+      .join('\n');
+  }
+
+  /** Waits until a view's text matches `pattern`, and returns that text. */
+  async waitForTree(title, pattern) {
+    let text;
+    await waitFor(`${title} to match ${pattern}`, async () =>
+      pattern.test((text = await this.readTree(title))),
+    ).catch((cause) => Promise.reject(new Error(`${cause.message} It shows:\n${text}`, { cause })));
+    return text;
+  }
+
+  /** Presses an inline button, such as "Revoke", on the first row that contains `rowText`. */
+  async clickTreeAction(title, rowText, action) {
+    const row = this.view(title).getByRole('treeitem').filter({ hasText: rowText }).first();
+    await row.hover();
+    await row.getByRole('button', { name: action }).click();
+  }
+
+  /** @param {'light' | 'dark'} kind */
+  async setTheme(kind) {
+    const themed = this.page.locator(`.monaco-workbench.${{ light: 'vs', dark: 'vs-dark' }[kind]}`);
+    if (!(await themed.count())) await this.runCommand('Preferences: Toggle between Light/Dark Themes');
+    await themed.waitFor();
+  }
+
+  /** Saves `artifacts/<name>.png` and returns its path. */
+  async screenshot(name) {
+    mkdirSync(join(root, 'artifacts'), { recursive: true });
+    const path = join(root, 'artifacts', `${name}.png`);
+    await this.page.screenshot({ path });
+    return path;
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
+    await this.ready();
+  }
+}
