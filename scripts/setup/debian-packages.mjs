@@ -1,0 +1,21 @@
+const words = (text) => text.trim().split(/\s+/);
+
+/** The private desktop, the demo's app, and a browser to drive the editor. */
+export const forStart = words(`
+  xvfb xauth openbox dbus dbus-x11 at-spi2-core libx11-6 libxi6 libxkbcommon0 libxtst6 imagemagick
+  zenity gnome-calculator fonts-dejavu-core adwaita-icon-theme librsvg2-common
+  chromium iproute2
+`);
+
+/** Also the apps, toolkits and probes that the tests use. */
+export const forTests = [
+  ...forStart,
+  ...words(`
+    mousepad xterm libreoffice-calc libreoffice-gtk3 fonts-noto-cjk fonts-noto-color-emoji
+    python3-gi gir1.2-gtk-3.0 gir1.2-gtk-4.0 python3-pyqt6 qt6-qpa-plugins python3-debugpy
+    x11-xkb-utils x11-utils xdotool sway
+  `),
+];
+
+/** code-server has two addons that are compiled when it is installed. */
+export const forCodeServer = ['g++', 'make', 'python3'];

@@ -1,0 +1,36 @@
+import { main, ScriptError } from './lib/errors.mjs';
+import { runNpmScript } from './lib/npm-script.mjs';
+import { ensureDebianPackages } from './setup/apt.mjs';
+import { forCodeServer, forTests } from './setup/debian-packages.mjs';
+import { ensureNodeModules } from './setup/node-modules.mjs';
+import { runSuite } from './test/suite.mjs';
+
+const allSuites = ['unit', 'desktop', 'editor'];
+
+// Usage: test.mjs [suite] [mocha's arguments]. With no suite: lint, types and every suite.
+await main(async () => {
+  const args = process.argv.slice(2);
+  const only = allSuites.includes(args[0]) ? args.shift() : undefined;
+  const suites = only ? [only] : allSuites;
+
+  ensureNodeModules();
+  if (only !== 'unit') ensureDebianPackages([...forTests, ...forCodeServer]);
+  if (suites.includes('editor')) await ensureEditor();
+  if (!runNpmScript('build')) throw new ScriptError('The build failed, so no test ran.\n0 passed, 1 failed');
+
+  const failedChecks = only ? [] : ['lint', 'types'].filter((check) => !runNpmScript(check));
+  const results = suites.map((suite) => runSuite(suite, args));
+  const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
+  const failed = total('failed') + failedChecks.length;
+
+  for (const check of failedChecks)
+    console.log(`\`npm run ${check}\` failed; its output is above the tests.`);
+  console.log(`${total('passed')} passed, ${failed} failed`);
+  process.exitCode = failed === 0 ? 0 : 1;
+});
+
+async function ensureEditor() {
+  const { obtainDesktopEditor } = await import('./editor/desktop.mjs');
+  const { ensureCodeServer } = await import('./editor/install-code-server.mjs');
+  if (!(await obtainDesktopEditor())) ensureCodeServer();
+}
