@@ -1,0 +1,238 @@
+import type { Call } from './call';
+import { awaitConditions, check } from './conditions';
+import { messageOf, NotYet, Refusal } from './errors';
+import { type Condition, DEFAULT_TIMEOUT_MS, hasTarget, type Step } from './language';
+import { label } from './lines';
+import { describeTarget, entryOf } from './locate';
+import type { Status, WindowInfo } from './model';
+import { replayOf } from './replay';
+import type { StepReport } from './report';
+import type { Layer, Scene } from './scene';
+import { handlers } from './steps';
+import { approvedPlan } from './steps/launch';
+import { StepRun } from './steps/run';
+import { selectWindow, selectWindowOrClosed } from './windows';
+
+export const CALL_LIMIT_MS = 50_000;
+const MAX_NOTICE = 600;
+
+type Result = Pick<StepReport, 'status' | 'detail'>;
+
+/** Runs steps in order until one does not succeed, and keeps what the result must tell. */
+export class Batch {
+  readonly reports: StepReport[] = [];
+  /** Each window as it was before the batch touched it. */
+  readonly before = new Map<string, Layer>();
+  windowsBefore: WindowInfo[] = [];
+  window?: WindowInfo;
+  /** The steps that sent input, by index. */
+  readonly delivered: number[] = [];
+  /** Steps that sent input and have had no proof since. */
+  unproven: number[] = [];
+  /** The scene as the last step left it, if that step read it. */
+  latest?: Scene;
+  /** An expect that already held proves nothing about the input that came after. */
+  private readonly heldAlready = new Set<Condition[]>();
+  private readonly end: number;
+  private stepStart: number;
+
+  constructor(
+    private readonly call: Call,
+    private readonly steps: Step[],
+  ) {
+    this.stepStart = call.now();
+    this.end = this.stepStart + CALL_LIMIT_MS;
+  }
+
+  get succeeded(): boolean {
+    return this.reports.every(({ status }) => status === 'verified' || status === 'sent');
+  }
+
+  async run(): Promise<void> {
+    for (const step of this.steps) if (step.secret) this.call.desk.secrets.add(step.text!);
+    await this.foresee();
+    for (let index = 0; index < this.steps.length && this.succeeded; index++) {
+      const report = await this.runStep(index);
+      this.reports.push(report);
+      await this.call.witness.step?.(report);
+      this.stepStart = this.call.now();
+    }
+  }
+
+  /** Asks up front for what the batch will need, and notes which expects hold before it starts. */
+  private async foresee(): Promise<void> {
+    const { call } = this;
+    this.windowsBefore = await call.windows();
+    const deadline = this.stepStart + Math.min(this.steps[0]!.timeout_ms ?? DEFAULT_TIMEOUT_MS, 2_000);
+    const scenes = new Map<string, Scene>();
+    let window: WindowInfo | undefined;
+    let launched = false;
+    for (const step of this.steps) {
+      if (step.do === 'launch') {
+        await approvedPlan(call, step);
+        [window, launched] = [undefined, true];
+        continue;
+      }
+      // A window that is not there yet is asked about when its step comes.
+      window = await this.windowFor(step, window).catch((error: unknown) => {
+        if (error instanceof Refusal) return undefined;
+        throw error;
+      });
+      if (!window || (launched && !step.expect)) continue;
+      await call.require(window, step.do === 'wait' ? 'view' : 'control');
+      if (!step.expect) continue;
+      const scene = scenes.get(window.id) ?? this.noteBefore(await call.scene(window, deadline));
+      scenes.set(window.id, (this.latest = scene));
+      await this.noteIfHeld(window, step.expect, deadline, scene);
+    }
+  }
+
+  private async noteIfHeld(
+    window: WindowInfo,
+    expect: Condition[],
+    deadline: number,
+    scene: Scene,
+  ): Promise<void> {
+    const before = await check(this.call, window, expect, deadline, scene);
+    // Where the window could not be read at all, it may well have held.
+    const unread = scene.layers.some((layer) => layer.problem && layer.places.length === 1);
+    if (before.holds || (before.holds === undefined && unread)) this.heldAlready.add(expect);
+  }
+
+  private noteBefore(scene: Scene): Scene {
+    for (const layer of scene.layers) {
+      const wasOpen = this.windowsBefore.some(({ id }) => id === layer.window.id);
+      if (wasOpen && !this.before.has(layer.window.id)) this.before.set(layer.window.id, layer);
+    }
+    return scene;
+  }
+
+  private async windowFor(step: Step, current: WindowInfo | undefined): Promise<WindowInfo | undefined> {
+    const { call } = this;
+    const awaitsClosing = step.do === 'wait' && step.expect!.every(({ exists }) => exists === false);
+    const named =
+      step.window === undefined
+        ? current
+        : await (awaitsClosing ? selectWindowOrClosed : selectWindow)(call, step.window);
+    const ref = step.ref ?? (named ? undefined : step.expect?.find((condition) => condition.ref)?.ref);
+    if (ref === undefined) return named;
+    const home = entryOf(call, ref).window;
+    if (!named) return home;
+    if (home.id === named.id || (home.modal && home.owner === named.id)) return named;
+    if (step.window !== undefined && home.pid !== named.pid && home.owner !== named.id) {
+      throw new Refusal(`${describeTarget(call, step)} is in another window than ${call.quote(step.window)}`);
+    }
+    return home;
+  }
+
+  private async runStep(index: number): Promise<StepReport> {
+    const { call } = this;
+    const step = this.steps[index]!;
+    const run: StepRun = new StepRun(
+      call,
+      step,
+      this.window,
+      { start: this.stepStart, end: this.end },
+      this.latest,
+      (scene) => this.beforeInput(index, run, scene),
+    );
+    const callSignal = call.signal;
+    const paused = new AbortController();
+    let stopListening: (() => void) | undefined;
+    let result: Result;
+    try {
+      if (call.now() >= this.end)
+        throw new Refusal(
+          `the call's ${CALL_LIMIT_MS / 1000} s are used up; send the remaining steps in a new call`,
+        );
+      if (step.do !== 'launch')
+        run.window = await call.retry(undefined, run.deadline, () => this.windowFor(step, this.window));
+      const debuggee = run.window && call.desk.debug?.owning(run.window);
+      debuggee?.takeOutput();
+      stopListening = debuggee?.onPause(() => paused.abort(new Error(debuggee.pause())));
+      call.signal = AbortSignal.any([callSignal, paused.signal]);
+      result = await this.perform(run);
+    } catch (error) {
+      result = failureOf(error, run, call.signal.aborted);
+    } finally {
+      stopListening?.();
+      call.signal = callSignal;
+    }
+    if (run.sent) this.delivered.push(index);
+    if (step.window !== undefined || step.do === 'launch' || !this.window) this.window = run.window;
+    this.latest = run.latest;
+    const scenes = [run.before, run.latest].filter((scene) => !!scene);
+    return {
+      index,
+      ...call.desk.secrets.maskAll({ step, ...replayOf(call, step, run.window, scenes) }),
+      ...result,
+      summary: summarize(call, run),
+      route: run.route,
+      notices: await this.notices(run.window),
+      window: run.window,
+      durationMs: call.now() - this.stepStart,
+    };
+  }
+
+  /** Looks at the expects that this input is to make true: the step's own, and those of the waits after it. */
+  private async beforeInput(index: number, run: StepRun, scene: Scene): Promise<void> {
+    this.noteBefore(scene);
+    for (const [offset, { do: verb, expect, window }] of this.steps.slice(index).entries()) {
+      if (offset > 0 && (verb !== 'wait' || window !== undefined)) return;
+      if (expect) await this.noteIfHeld(scene.window, expect, run.deadline, scene);
+    }
+  }
+
+  private async perform(run: StepRun): Promise<Result> {
+    const { expect } = run.step;
+    const effect = await handlers[run.step.do](run);
+    if (effect.status === 'failed') return effect;
+    if (effect.status === 'sent') this.unproven.push(this.reports.length);
+    if (!expect) return effect;
+
+    const { holds, seen, scene } = await awaitConditions(this.call, run.target, expect, run.deadline);
+    run.latest = scene;
+    if (!holds) return { status: holds === false ? 'failed' : 'unknown', detail: seen() };
+    if (!this.heldAlready.has(expect)) this.unproven = [];
+    else if (effect.status === 'sent')
+      return { status: 'sent', detail: 'expect held beforehand, so it proves nothing' };
+    return { status: 'verified', detail: run.step.do === 'wait' ? seen() : undefined };
+  }
+
+  private async notices(window: WindowInfo | undefined): Promise<string[]> {
+    const { desk, signal, gate } = this.call;
+    if (!window || signal.aborted || !gate.allows(window, 'view') || !desk.desktop.isCurrent(window.id))
+      return [];
+    const output = desk.secrets.mask(desk.debug?.owning(window)?.takeOutput() ?? '').trim();
+    const reported = await desk.desktop.notices(window.id).catch(() => []);
+    return [
+      ...(output
+        ? [
+            `stderr: ${this.call.quote(output.length > MAX_NOTICE ? `…${output.slice(-MAX_NOTICE)}` : output, Infinity)}`,
+          ]
+        : []),
+      ...reported.slice(0, 5).map((notice) => `app: ${this.call.quote(notice, 240)}`),
+      ...(reported.length > 5 ? [`app: ${reported.length - 5} more messages`] : []),
+    ];
+  }
+}
+
+function failureOf(error: unknown, run: StepRun, interrupted: boolean): Result {
+  const detail = error instanceof Refusal ? error.message : run.call.desk.secrets.mask(messageOf(error));
+  let status: Status = 'refused';
+  if (interrupted || !(error instanceof Refusal)) status = 'unknown';
+  // A target that did not turn up half-way through a step is a failure that was seen. Any other refusal hides the outcome.
+  else if (run.sent) status = error instanceof NotYet || error.cause instanceof NotYet ? 'failed' : 'unknown';
+  return { status, detail };
+}
+
+function summarize(call: Call, { step, subject }: StepRun): string {
+  const quoted = (text?: string) => text && call.quote(text, 60);
+  const target = hasTarget(step) && (subject ? label(call, subject.control) : describeTarget(call, step));
+  const object =
+    step.path?.map(quoted).join(' > ') ??
+    quoted(step.option ?? step.keys ?? step.app ?? step.url ?? step.configuration) ??
+    step.direction ??
+    step.history;
+  return [step.do, object, object && target && 'in', target].filter(Boolean).join(' ');
+}

@@ -1,0 +1,153 @@
+import { abortable } from './abort';
+import type { Desk } from './desk';
+import { NotYet, Refusal } from './errors';
+import { type Control, SCREEN, type Tree, type WindowInfo } from './model';
+import type { Gate, Level, Query, Subject } from './ports';
+import type { Witness } from './report';
+import { layerOf, type Scene, stackOf } from './scene';
+import { tidy } from './tree';
+
+/** Some changes raise no event, so a wait looks again this often. */
+const RECHECK_MS = 200;
+/** Even with no time left, a healthy app gets long enough to be read once. */
+const MIN_READ_MS = 600;
+
+export type Focus = Omit<Query, 'timeoutMs'>;
+
+/** One tool call's way to the desktop. Nothing is read through it without consent. */
+export class Call {
+  private promptMs = 0;
+
+  constructor(
+    readonly desk: Desk,
+    readonly gate: Gate,
+    /** Its reason says why the call must end. */
+    public signal: AbortSignal,
+    readonly witness: Witness = {},
+  ) {}
+
+  /** Milliseconds on a clock that stands still while the user answers a prompt. */
+  now(): number {
+    return performance.now() - this.promptMs;
+  }
+
+  quote(text: string, maxLength?: number): string {
+    return this.desk.secrets.quote(text, maxLength);
+  }
+
+  guard<T>(work: () => Promise<T>): Promise<T> {
+    return abortable(this.signal, work);
+  }
+
+  async ask<T>(prompt: () => Promise<T>): Promise<T> {
+    const start = performance.now();
+    try {
+      return await this.guard(prompt);
+    } finally {
+      this.promptMs += performance.now() - start;
+    }
+  }
+
+  async require(subject: Subject, level: Level): Promise<void> {
+    if (this.gate.allows(subject, level)) return;
+    // Answering a prompt moves pointer and focus, which must not count as the user interfering.
+    await this.guard(() => this.desk.desktop.handBack());
+    await this.ask(() => this.gate.require(subject, level));
+  }
+
+  async windows(): Promise<WindowInfo[]> {
+    const listed = await this.guard(() => this.desk.desktop.windows());
+    const windows = listed.map((window) => {
+      const app = this.desk.debug?.owning(window)?.app;
+      return app ? { ...window, app } : window;
+    });
+    const byId = new Map(windows.map((window) => [window.id, window]));
+    const granted = windows.map((window) => ({
+      ...window,
+      app: this.gate.appFor(window, byId.get(window.owner ?? '')),
+    }));
+    this.desk.remember(granted);
+    return granted;
+  }
+
+  async scene(target: WindowInfo, deadline: number, focus: Focus = {}): Promise<Scene> {
+    const windows = await this.windows();
+    if (target.id === SCREEN) {
+      await this.require(target, 'view');
+      return {
+        window: target,
+        layers: [layerOf(target, bare(target, 'the screen has pixels only'))],
+        windows,
+      };
+    }
+    if (!this.desk.desktop.isCurrent(target.id)) throw new Error('the driver restarted');
+    const window = windows.find(({ id }) => id === target.id);
+    if (!window) return { window: target, layers: [], windows };
+    const stack = stackOf(window, windows);
+    const left = deadline - this.now();
+    for (const layer of stack) await this.require(layer, 'view');
+    const query = { ...focus, timeoutMs: Math.max(left, MIN_READ_MS) };
+    const layers = await Promise.all(
+      stack.map(async (layer) => layerOf(layer, await this.read(layer, query))),
+    );
+    return { window, layers, windows };
+  }
+
+  /** Tries again, each time the window may have changed, for as long as `attempt` says NotYet. */
+  async retry<T>(window: WindowInfo | undefined, deadline: number, attempt: () => Promise<T>): Promise<T> {
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (!(error instanceof NotYet) || !(await this.pause(window, deadline))) throw error;
+      }
+    }
+  }
+
+  /** Waits for a change. False if there was no time left to wait. */
+  async pause(window: WindowInfo | undefined, deadline: number): Promise<boolean> {
+    const left = deadline - this.now();
+    if (left <= 0) return false;
+    await this.guard(() => this.desk.desktop.changed(window?.id, Math.min(left, RECHECK_MS)));
+    return true;
+  }
+
+  private async read(window: WindowInfo, query: Query): Promise<Tree> {
+    const pause = this.desk.debug?.owning(window)?.pause();
+    if (pause) throw new Refusal(`${this.desk.secrets.mask(pause)}; continue or stop it in the debugger`);
+    const tree = await this.guard(() => this.desk.desktop.read(window.id, query));
+    let { problem } = tree;
+    const screenOff = async (control: Control): Promise<void> => {
+      if (control.app && !(await this.mayView({ app: control.app, isolated: window.isolated }))) {
+        Object.assign(control, { name: '', value: undefined, children: [] });
+        problem ??= `a frame from ${this.quote(control.app.name)} is not granted`;
+      }
+      for (const child of control.children)
+        if (child.app || child.children.length > 0) await screenOff(child);
+    };
+    await screenOff(tree.root);
+    return {
+      ...tree,
+      problem,
+      root: tidy({ ...tree.root, role: window.modal ? 'dialog' : 'window', name: window.title }),
+    };
+  }
+
+  private async mayView(subject: Subject): Promise<boolean> {
+    try {
+      await this.require(subject, 'view');
+      return true;
+    } catch (error) {
+      if (error instanceof Refusal) return false;
+      throw error;
+    }
+  }
+}
+
+function bare(window: WindowInfo, problem: string): Tree {
+  return {
+    root: { id: window.id, role: 'window', name: window.title, can: [], children: [] },
+    stableIds: true,
+    problem,
+  };
+}

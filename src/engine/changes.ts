@@ -1,0 +1,82 @@
+import type { Call } from './call';
+import { describe, label, statesOf } from './lines';
+import type { WindowInfo } from './model';
+import { isListed, overview } from './outline';
+import { identityOf } from './refs';
+import { bytes } from './report';
+import type { Layer } from './scene';
+import { ancestors, type Place } from './tree';
+import { describeWindow } from './windows';
+
+/** What a line would say, less the focus, which moves with every click and is seldom the news. */
+function appearance({ control }: Place): string {
+  const cells = control.role === 'row' ? control.children.map(({ name }) => name) : [];
+  const states = statesOf({ ...control, focused: false, offscreen: false });
+  return JSON.stringify([control.role, control.name, control.value, control.formula, cells, states]);
+}
+
+function keyed(layer: Layer): Map<string, Place> {
+  const counts = new Map<string, number>();
+  const listed = layer.places.slice(1).filter((place) => isListed(place) && !place.control.concealed);
+  return new Map(
+    listed.map((place) => {
+      const identity = identityOf(place);
+      counts.set(identity, (counts.get(identity) ?? 0) + 1);
+      return [`${identity}\n${counts.get(identity)}`, place];
+    }),
+  );
+}
+
+/** `+` for what appeared, `~` for what changed, and one line for what went. */
+export function diffLayer(call: Call, before: Layer, after: Layer, budget: number): string[] {
+  if (after.problem && after.places.length === 1)
+    return [`${describeWindow(call, after.window)} not read: ${after.problem}`];
+  const [old, current] = [keyed(before), keyed(after)];
+  const added = new Set([...current].flatMap(([key, { control }]) => (old.has(key) ? [] : [control])));
+  const changed = [...current].filter(
+    ([key, place]) => !old.has(key) || appearance(old.get(key)!) !== appearance(place),
+  );
+  const lines: string[] = [];
+  let left = budget - 400;
+  for (const [index, [, place]] of changed.entries()) {
+    const depth = ancestors(place).filter(({ control }) => added.has(control)).length;
+    const line = `${'  '.repeat(depth)}${added.has(place.control) ? '+' : '~'} ${describe(call, place)}`;
+    if ((left -= bytes(line) + 1) < 0) {
+      lines.push(`… ${changed.length - index} more changes; observe to see them`);
+      break;
+    }
+    lines.push(line);
+  }
+  // In a list that is only partly read, a row that is not seen may just have scrolled away.
+  const gone = new Set(
+    [...old].flatMap(([key, place]) =>
+      current.has(key) || after.problem || place.parent?.control.omitted ? [] : [place.control],
+    ),
+  );
+  const outermost = [...old.values()].filter(
+    ({ control, parent }) => gone.has(control) && !gone.has(parent!.control),
+  );
+  if (outermost.length > 0) {
+    const names = outermost
+      .slice(0, 4)
+      .map(({ control }) => label(call, { role: control.role, name: control.name }));
+    lines.push(`gone: ${names.join(', ')}${outermost.length > 4 ? ` and ${outermost.length - 4} more` : ''}`);
+  }
+  return lines.length > 0 || before.window.title !== after.window.title
+    ? [`${describeWindow(call, after.window)} changed:`, ...lines]
+    : [];
+}
+
+export function outlineLayer(call: Call, layer: Layer, budget: number): string[] {
+  const { lines, more } = overview(call, { roots: [layer.places[0]!] }, budget - 200);
+  const [heading = describeWindow(call, layer.window), ...rest] = lines;
+  return [
+    `new ${heading}`,
+    ...rest,
+    ...(layer.problem ? [`Not fully read: ${layer.problem}.`] : more ? ['Cut: observe it for more.'] : []),
+  ];
+}
+
+export function closedLine(call: Call, window: WindowInfo): string {
+  return `closed: ${describeWindow(call, window)}`;
+}

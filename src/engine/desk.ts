@@ -1,0 +1,40 @@
+import type { Picture, Rect, WindowInfo } from './model';
+import type { Debugger, Desktop, Launcher } from './ports';
+import { Refs } from './refs';
+import { Secrets } from './secrets';
+
+/** How a window's last screenshot maps to the screen. */
+export interface Frame extends Omit<Picture, 'png'> {
+  layers: { id: string; bounds?: Rect }[];
+}
+
+const MAX_REMEMBERED_WINDOWS = 500;
+
+/** What the engine keeps from one call to the next. */
+export class Desk {
+  readonly refs: Refs;
+  readonly secrets = new Secrets();
+  readonly frames = new Map<string, Frame>();
+  /** Windows listed so far, which is how a closed window is told from a misspelt one. */
+  readonly seen = new Map<string, WindowInfo>();
+
+  constructor(
+    readonly desktop: Desktop,
+    readonly launcher: Launcher,
+    refPrefix: string,
+    readonly debug?: Debugger,
+  ) {
+    this.refs = new Refs(refPrefix);
+  }
+
+  remember(windows: WindowInfo[]): void {
+    for (const window of windows) {
+      this.seen.delete(window.id);
+      this.seen.set(window.id, window);
+    }
+    for (const id of [...this.seen.keys()].slice(0, -MAX_REMEMBERED_WINDOWS)) {
+      this.seen.delete(id);
+      this.frames.delete(id);
+    }
+  }
+}

@@ -1,0 +1,11 @@
+/** Nothing was sent. The message says why, and what to do. */
+export class Refusal extends Error {
+  override name = 'Refusal';
+}
+
+/** A refusal that waiting may lift: the target is missing, disabled, or behind a dialog. */
+export class NotYet extends Refusal {
+  override name = 'NotYet';
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

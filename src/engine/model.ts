@@ -1,0 +1,140 @@
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Rect extends Point {
+  width: number;
+  height: number;
+}
+
+/** What a grant is for. */
+export interface App {
+  /** An executable (plus the script, for an interpreter), a bundle id or an origin. Never a title. */
+  id: string;
+  name: string;
+  /** Other names that select it, such as the executable's base name. */
+  aliases?: string[];
+}
+
+/** The id of the pseudo-window that stands for the whole screen. */
+export const SCREEN = 'screen';
+
+export interface WindowInfo {
+  id: string;
+  title: string;
+  app: App;
+  pid: number;
+  /** The processes that this one descends from. */
+  lineage?: number[];
+  /** In the coordinates that the window's Surface takes. */
+  bounds?: Rect;
+  focused: boolean;
+  minimized?: boolean;
+  /** The window that this one is a dialog of. */
+  owner?: string;
+  /** Blocks its owner or, without one, every other window of its process. */
+  modal?: boolean;
+  /** Pointer and key input here never touches the user's own: a private desktop, a browser tab. */
+  isolated?: boolean;
+  /** A page that holds a VS Code workbench. */
+  showsEditor?: boolean;
+}
+
+/** Something done to a control directly, without pointer or keyboard. */
+export type Operation =
+  | { kind: 'activate' | 'select' | 'focus' | 'reveal' }
+  | { kind: 'setText' | 'insertText'; text: string }
+  | { kind: 'setNumber'; value: number }
+  | ({ kind: 'selectText' } & TextRange)
+  | { kind: 'upload'; files: string[] };
+
+/** In code points. A caret is an empty range. */
+export interface TextRange {
+  start: number;
+  end: number;
+}
+
+/** A state that the backend cannot know is left undefined. */
+export interface Control {
+  id: string;
+  /** An ARIA role, or `text`, `canvas` or `window`. A wrapper is `generic`. */
+  role: string;
+  name: string;
+  value?: string;
+  /** `value` is only the start of a longer text. */
+  valueCut?: boolean;
+  /** What was entered to give `value`, in a spreadsheet. */
+  formula?: string;
+  checked?: boolean | 'mixed';
+  selected?: boolean;
+  expanded?: boolean;
+  focused?: boolean;
+  disabled?: boolean;
+  readonly?: boolean;
+  multiline?: boolean;
+  /** A password field. It has no `value`. */
+  secure?: boolean;
+  /** Scrolled out of view. */
+  offscreen?: boolean;
+  /** Inside a closed menu or combo box. */
+  concealed?: boolean;
+  /** An open menu, popup or in-window dialog, which takes all input. The last one is on top. */
+  overlay?: boolean;
+  /** Left out of outlines, but can be named: another control's caption, an empty spreadsheet cell. */
+  quiet?: boolean;
+  /** `activate` takes effect late, so a pointer is quicker where it disturbs nobody. */
+  slow?: boolean;
+  /** Set where content belongs to another app than its window, as a cross-origin frame does. */
+  app?: App;
+  can: Operation['kind'][];
+  children: Control[];
+  /** How many children were not read. */
+  omitted?: number;
+  /** None of the omitted children matches the query's `find`. */
+  searched?: boolean;
+}
+
+export interface Tree {
+  root: Control;
+  /** Whether an id names the same control from one read to the next. */
+  stableIds: boolean;
+  /** Why some or all of the window could not be read. */
+  problem?: string;
+}
+
+export type Modifier = 'ctrl' | 'shift' | 'alt' | 'meta' | 'mod';
+export type Button = 'left' | 'right' | 'middle';
+export type Direction = 'up' | 'down' | 'left' | 'right';
+
+export interface Chord {
+  /** The backend turns `mod` into Cmd or Ctrl. */
+  modifiers: Modifier[];
+  /** One character, or one of `NAMED_KEYS`. */
+  key: string;
+}
+
+/** Pointer or keyboard input. */
+export type Input =
+  | { kind: 'click'; at: Point; button: Button; count: number; modifiers: Modifier[] }
+  | { kind: 'hover'; at: Point }
+  | { kind: 'drag'; at: Point; to: Point; button: Button; modifiers: Modifier[] }
+  | { kind: 'wheel'; at: Point; direction: Direction; pages: number; over: Rect }
+  | { kind: 'chord'; chord: Chord }
+  | { kind: 'text'; text: string };
+
+export type WindowChange =
+  | { kind: 'focus' | 'close' }
+  | { kind: 'bounds'; bounds: Rect }
+  | { kind: 'navigate'; url: string }
+  | { kind: 'history'; move: 'back' | 'forward' | 'reload' };
+
+export interface Picture {
+  png: Uint8Array;
+  width: number;
+  height: number;
+  /** What the picture covers, in the coordinates that the Surface takes. */
+  area: Rect;
+}
+
+export type Status = 'verified' | 'sent' | 'failed' | 'refused' | 'unknown';

@@ -1,0 +1,122 @@
+import type {
+  App,
+  Control,
+  Input,
+  Operation,
+  Picture,
+  Rect,
+  TextRange,
+  Tree,
+  WindowChange,
+  WindowInfo,
+} from './model';
+
+// A port method that throws a Refusal has sent nothing. After any other error, input may have landed.
+
+export interface Query {
+  /** Also read rows off screen and items of closed menus whose name or value contains one of these. */
+  find?: string[];
+  /** Read all of this control's subtree: rows off screen, closed menus, a combo box's options. */
+  expand?: string;
+  /** Past this, return what has been read, with a `problem`. */
+  timeoutMs: number;
+}
+
+/** A control as it was just read. A backend refuses if it has since changed or become inoperable. */
+export type Seen = Omit<Control, 'children'>;
+
+/** Reads a window's tree and operates its controls. */
+export interface Controls {
+  read(window: string, query: Query): Promise<Tree>;
+  perform(window: string, control: Seen, operation: Operation): Promise<void>;
+  /** The visible part of a control now, in the coordinates that the Surface takes. */
+  locate(window: string, control: Seen): Promise<Rect>;
+  /** Undefined where the backend cannot tell. */
+  textSelection(window: string, control: Seen): Promise<TextRange | undefined>;
+  /** Resolves once the app has handled the input so far, or with false if it is still busy. */
+  settle(window: string, timeoutMs: number): Promise<boolean>;
+  /** Resolves with true when the window (or the window list) may differ from its last read. */
+  changed(window: string | undefined, timeoutMs: number): Promise<boolean>;
+}
+
+/** Windows, pixels, pointer and keys. */
+export interface Surface {
+  /** From bottom to top. Throws, rather than list nothing, when there is no desktop. */
+  windows(): Promise<WindowInfo[]>;
+  screen(): Promise<WindowInfo>;
+  /** The windows from bottom to top, with their open popups, and nothing of any other window. */
+  capture(windows: string[], maxSide: number): Promise<Picture>;
+  /** Brings the window forward if need be. Refuses if the input would reach another one. */
+  send(window: string, input: Input): Promise<void>;
+  change(window: string, change: WindowChange): Promise<void>;
+  /** Ends a run of foreground input, and puts pointer and focus back unless the user has moved them. */
+  handBack(): Promise<void>;
+  /** What the app reported since the last call: console errors, downloads. */
+  notices(window: string): Promise<string[]>;
+}
+
+export interface Desktop extends Controls, Surface {
+  /** False for a window id from before its driver restarted. */
+  isCurrent(window: string): boolean;
+}
+
+export type LaunchRequest = { app: string; args: string[] } | { url: string } | { configuration: string };
+
+export interface LaunchPlan {
+  app: App;
+  /** What will run, for the user to approve. A web page has none. */
+  command?: string[];
+  start(): Promise<Launched>;
+}
+
+export interface Launched {
+  /** Whether the window comes from what was started. */
+  owns(window: WindowInfo): boolean;
+  /** Why no window will come, once that is known. */
+  failure(): string | undefined;
+  /** Ends what was started, and nothing else. */
+  end(): Promise<void>;
+}
+
+export interface Launcher {
+  plan(request: LaunchRequest): Promise<LaunchPlan>;
+  installed(find: string): Promise<string[]>;
+  /** The app that a URL belongs to. Refuses a URL that may not be opened. */
+  appAt(url: string): App;
+}
+
+/** A program under the editor's debugger. */
+export interface Debuggee {
+  /** The same across rebuilds and restarts. */
+  app: App;
+  /** While it is paused: why, with file, line and message. */
+  pause(): string | undefined;
+  /** Returns a function that stops listening. */
+  onPause(listener: () => void): () => void;
+  /** What it wrote to stderr since the last call. */
+  takeOutput(): string;
+}
+
+export interface Debugger {
+  owning(window: WindowInfo): Debuggee | undefined;
+}
+
+export type Level = 'view' | 'control' | 'foreground';
+
+/** What consent is asked about: a window, or an app that has none yet. */
+export type Subject = Pick<WindowInfo, 'app'> & Partial<WindowInfo>;
+
+/** One session's consent. The asynchronous methods may prompt, and throw a Refusal on a no. */
+export interface Gate {
+  allows(subject: Subject, level: Level): boolean;
+  /** Why no grant can open this subject, if it is protected or blocked. */
+  bars(subject: Subject): string | undefined;
+  require(subject: Subject, level: Level): Promise<void>;
+  approveLaunch(plan: LaunchPlan): Promise<void>;
+  /** Extends an approved launch to the app that its window turned out to belong to. */
+  adopt(plan: LaunchPlan, window: WindowInfo): void;
+  /** Returns the files' real, absolute paths. */
+  approveUpload(app: App, files: string[]): Promise<string[]>;
+  /** The app whose grant covers a window: a file picker has its owner's. */
+  appFor(window: WindowInfo, owner: WindowInfo | undefined): App;
+}

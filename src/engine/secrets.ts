@@ -1,0 +1,42 @@
+const MASK = '•••';
+
+/** Text that must never be shown again, for as long as this process lives. */
+export class Secrets {
+  private known: string[] = [];
+
+  add(secret: string): void {
+    if (!secret.trim() || this.known.includes(secret)) return;
+    this.known = [...this.known, secret].sort((a, b) => b.length - a.length);
+  }
+
+  appearIn(text: string): boolean {
+    return this.known.some((secret) => text.includes(secret));
+  }
+
+  mask(text: string): string {
+    return this.known.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  }
+
+  /** A copy of plain data with every string in it masked. */
+  maskAll<T>(data: T): T {
+    return JSON.parse(JSON.stringify(data), (key, value: unknown) =>
+      typeof value === 'string' && key !== 'do' ? this.mask(value) : value,
+    ) as T;
+  }
+
+  /** Masks before it cuts or escapes, either of which would let part of a secret through. */
+  quote(text: string, maxLength = 120): string {
+    const masked = this.mask(text);
+    return quote(
+      masked.length > maxLength ? `${masked.slice(0, maxLength).replace(/[\ud800-\udbff]$/, '')}…` : masked,
+    );
+  }
+}
+
+/** One line that cannot pass for structure: control, separator and direction characters are escaped. */
+export function quote(text: string): string {
+  return JSON.stringify(text).replace(
+    /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]|[\u{e0000}-\u{e007f}]/gu,
+    (character) => `\\u${character.codePointAt(0)!.toString(16).padStart(4, '0')}`,
+  );
+}

@@ -1,0 +1,102 @@
+import { NotYet, Refusal } from '../errors';
+import type { Suits } from '../locate';
+import { frontOf, type Scene } from '../scene';
+import { ancestors, type Place, subtree } from '../tree';
+import { dismissPopups, pick, unfold } from './choice';
+import { press } from './pointer';
+import { type Handler, SENT, type StepRun } from './run';
+
+const isItem: Suits = ({ role }) => role.startsWith('menuitem');
+const isItemOrButton: Suits = (control) =>
+  isItem(control) || ['button', 'radio', 'checkbox'].includes(control.role);
+/** How long a menu that has been opened gets to fill. */
+const OPEN_MS = 1_500;
+
+/** The entries of one menu, without those of its submenus. */
+function entriesOf(menu: Place, places: Place[]): Place[] {
+  const holder = (place: Place) =>
+    ancestors(place).find(({ control }) => control === menu.control || isItem(control));
+  return places.filter(
+    (place) =>
+      place.control !== menu.control &&
+      (holder(place)?.control === menu.control ||
+        (place.control.role === 'text' && holder(holder(place) ?? place)?.control === menu.control)),
+  );
+}
+
+function firstEntry(run: StepRun, scene: Scene, name: string): Place {
+  const front = frontOf(scene);
+  if (!front) throw new Refusal('the window has closed');
+  const bar =
+    subtree(front).find(({ control }) => control.role === 'menubar') ??
+    ancestors(front).find(({ control }) => control.role === 'menubar');
+  try {
+    // Without a menu bar, the path starts at an open popup or at the button that opens one.
+    return front.parent || !bar
+      ? pick(run, scene, entriesOf(front, subtree(front)), name, isItemOrButton, 'menu')
+      : pick(run, scene, entriesOf(bar, subtree(bar)), name, isItem, 'menu');
+  } catch (error) {
+    if (front.parent && bar && error instanceof NotYet)
+      return pick(run, scene, entriesOf(bar, subtree(bar)), name, isItem, 'menu');
+    throw error;
+  }
+}
+
+/** The last entry of the path, if the app lets it be reached with its menus closed. */
+async function findClosed(run: StepRun, first: Place, rest: string[]): Promise<Place | undefined> {
+  const { scene, inside } = await unfold(run, first);
+  let entry = inside[0]?.parent;
+  for (const name of rest) {
+    const entries = entry ? entriesOf(entry, subtree(entry)) : [];
+    if (!entries.some(({ control }) => isItem(control))) return undefined;
+    try {
+      entry = pick(run, scene, entries, name, isItem, 'menu item');
+    } catch (error) {
+      // Some apps fill in or enable their entries only on opening, which takes the real pointer.
+      if (
+        error instanceof NotYet &&
+        run.call.gate.allows(first.window, first.window.isolated ? 'control' : 'foreground')
+      )
+        return undefined;
+      throw error;
+    }
+  }
+  return entry?.control.can.includes('activate') ? entry : undefined;
+}
+
+async function openInTurn(run: StepRun, first: Place, rest: string[]): Promise<void> {
+  await run.call.require(first.window, first.window.isolated ? 'control' : 'foreground');
+  if (!subtree(first).some(({ control }) => control.overlay)) await press(run, first);
+  try {
+    for (const name of rest) {
+      await run.call.retry(run.window, Math.min(run.deadline, run.call.now() + OPEN_MS), async () => {
+        const scene = await run.scene();
+        const front = frontOf(scene);
+        if (!front?.parent) throw new NotYet('the menu did not open');
+        await press(
+          run,
+          (run.subject = pick(
+            run,
+            scene,
+            entriesOf(front, subtree(front)),
+            name,
+            isItemOrButton,
+            'menu item',
+          )),
+        );
+      });
+    }
+  } catch (error) {
+    if (error instanceof Refusal) await dismissPopups(run);
+    throw error;
+  }
+}
+
+export const menu: Handler = (run) =>
+  run.attempt(async () => {
+    const [name, ...rest] = run.step.path!;
+    const first = firstEntry(run, await run.scene(), name!);
+    const last = rest.length === 0 ? first : await findClosed(run, first, rest);
+    await (last ? press(run, (run.subject = last)) : openInTurn(run, first, rest));
+    return SENT;
+  });

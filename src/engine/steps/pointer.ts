@@ -1,0 +1,135 @@
+import { NotYet, Refusal } from '../errors';
+import { parseModifier } from '../keys';
+import { hasTarget, namesControl, type Target } from '../language';
+import { label } from '../lines';
+import type { Suits } from '../locate';
+import type { Point, WindowInfo } from '../model';
+import { centreOf, pointOf } from '../pictures';
+import type { Place } from '../tree';
+import { type Handler, SENT, type StepRun } from './run';
+
+const PASSIVE_ROLES = [
+  'text',
+  'img',
+  'group',
+  'heading',
+  'status',
+  'toolbar',
+  'menubar',
+  'menu',
+  'table',
+  'list',
+  'tabpanel',
+  'paragraph',
+];
+export const isClickable: Suits = (control) => !PASSIVE_ROLES.includes(control.role);
+
+export async function pointerClick(run: StepRun, place: Place): Promise<void> {
+  const at = centreOf(await run.rectOf(place));
+  await run.send(place.window, { kind: 'click', at, button: 'left', count: 1, modifiers: [] });
+}
+
+/** A plain click, by the least intrusive route that the control offers. */
+export async function press(run: StepRun, place: Place): Promise<void> {
+  const { can, slow, offscreen } = place.control;
+  if (!can.includes('activate') && !can.includes('select')) return pointerClick(run, place);
+  if (slow && place.window.isolated) {
+    try {
+      return await pointerClick(run, place);
+    } catch (error) {
+      if (!(error instanceof Refusal) || run.sent) throw error;
+    }
+  }
+  // Scrolling to it first proves that it is not just hidden, and lets the user see what is pressed.
+  if (offscreen && can.includes('reveal')) await run.operate(place, { kind: 'reveal' });
+  await run.operate(place, { kind: can.includes('activate') ? 'activate' : 'select' });
+}
+
+/** Where a target is now. */
+export async function aim(run: StepRun, target: Target): Promise<{ window: WindowInfo; at: Point }> {
+  if (namesControl(target)) {
+    const place = await run.find(target, isClickable);
+    run.subject ??= place;
+    return { window: place.window, at: centreOf(await run.rectOf(place)) };
+  }
+  const scene = await run.scene();
+  const window = scene.layers.at(-1)?.window;
+  if (!window) throw new Refusal('the window has closed');
+  return { window, at: pointOf(run.call, scene, { x: target.x!, y: target.y! }) };
+}
+
+export const click: Handler = async (run) => {
+  const { button = 'left', count = 1 } = run.step;
+  const how = {
+    kind: 'click' as const,
+    button,
+    count,
+    modifiers: (run.step.modifiers ?? []).map(parseModifier),
+  };
+  if (!namesControl(run.step)) {
+    const { window, at } = await aim(run, run.step);
+    await run.send(window, { ...how, at });
+    return SENT;
+  }
+  await run.onTarget(isClickable, async (place) => {
+    if (button === 'left' && count === 1 && how.modifiers.length === 0) return press(run, place);
+    await run.send(place.window, { ...how, at: centreOf(await run.rectOf(place)) });
+  });
+  return SENT;
+};
+
+export const hover: Handler = (run) =>
+  run.wait(async () => {
+    const { window, at } = await aim(run, run.step);
+    await run.send(window, { kind: 'hover', at });
+    return SENT;
+  });
+
+export const drag: Handler = (run) =>
+  run.wait(async () => {
+    const { button = 'left', modifiers = [] } = run.step;
+    const start = await aim(run, run.step);
+    if (run.subject?.control.disabled)
+      throw new NotYet(`${label(run.call, run.subject.control)} is disabled`);
+    const end = await aim(run, run.step.to!);
+    // Bringing the far end into view may have scrolled the near end away.
+    const { at } = await aim(run, run.step);
+    if (at.x !== start.at.x || at.y !== start.at.y)
+      throw new Refusal('the two ends of the drag are not in view together; resize or scroll first');
+    await run.send(start.window, {
+      kind: 'drag',
+      at,
+      to: end.at,
+      button,
+      modifiers: modifiers.map(parseModifier),
+    });
+    return SENT;
+  });
+
+export const scroll: Handler = (run) =>
+  run.wait(async () => {
+    const { direction, amount = 1 } = run.step;
+    if (!direction) return reveal(run);
+    const place = namesControl(run.step) ? (run.subject = await run.find(run.step, () => true)) : undefined;
+    const window = place?.window ?? (await run.front());
+    const over = place ? await run.rectOf(place) : window.bounds;
+    if (!over)
+      throw new Refusal('this desktop does not say where the window is; name a control to bring into view');
+    const at = !place && hasTarget(run.step) ? (await aim(run, run.step)).at : centreOf(over);
+    await run.send(window, { kind: 'wheel', at, direction, pages: amount, over });
+    return SENT;
+  });
+
+const reveal: Handler = async (run) => {
+  const place = (run.subject = await run.find(run.step, () => true));
+  if (!place.control.can.includes('reveal')) {
+    if (!place.control.offscreen) return { status: 'verified', detail: 'already in view' };
+    throw new Refusal(`${label(run.call, place.control)} cannot be scrolled to; scroll with a direction`);
+  }
+  await run.operate(place, { kind: 'reveal' });
+  return run.readBack(
+    place,
+    (control) => !control.offscreen,
+    () => 'it is still off screen',
+  );
+};

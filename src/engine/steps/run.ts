@@ -1,0 +1,307 @@
+import type { Call, Focus } from '../call';
+import { NotYet, Refusal } from '../errors';
+import { DEFAULT_TIMEOUT_MS, type Step, type Target } from '../language';
+import { label } from '../lines';
+import { entryOf, locate, type Suits } from '../locate';
+import {
+  type Control,
+  type Input,
+  type Operation,
+  type Point,
+  type Rect,
+  SCREEN,
+  type WindowChange,
+  type WindowInfo,
+} from '../model';
+import { covers } from '../pictures';
+import type { Level, Seen, Subject } from '../ports';
+import { identityOf } from '../refs';
+import type { Route } from '../report';
+import { placesIn, type Scene } from '../scene';
+import { ancestors, appOf, type Place } from '../tree';
+
+/** What a step saw of its own effect. */
+export interface Effect {
+  status: 'verified' | 'sent' | 'failed';
+  detail?: string;
+}
+
+export type Handler = (run: StepRun) => Promise<Effect>;
+
+export const SENT: Effect = { status: 'sent' };
+/** How long an app that has handled the input gets to show its effect. */
+const READ_BACK_MS = 1_000;
+
+/** A control without its subtree, which a backend has no use for. */
+export const seen = (control: Control): Seen => ({ ...control, children: undefined }) as Seen;
+
+/** One step's way to the desktop. It asks consent before each input, and knows whether any was sent. */
+export class StepRun {
+  /** Whether input may have landed. */
+  sent = false;
+  route?: Route;
+  /** The control that the step settled on. */
+  subject?: Place;
+  /** The scene that the step first acted on. */
+  before?: Scene;
+  /** The last scene read, unless input has been sent since. */
+  latest?: Scene;
+  deadline: number;
+
+  constructor(
+    readonly call: Call,
+    readonly step: Step,
+    public window: WindowInfo | undefined,
+    private readonly limits: { start: number; end: number },
+    /** A scene read an instant ago, which saves the first read. */
+    private fresh: Scene | undefined,
+    /** Called once, with the scene that the step is about to act on. */
+    private readonly onFirstInput: (scene: Scene) => Promise<void>,
+  ) {
+    this.deadline = Math.min(limits.start + this.timeoutMs, limits.end);
+  }
+
+  get timeoutMs(): number {
+    return this.step.timeout_ms ?? DEFAULT_TIMEOUT_MS;
+  }
+
+  get target(): WindowInfo {
+    if (!this.window) throw new Refusal('no window was named; give window, or start with a launch step');
+    return this.window;
+  }
+
+  allowUntil(ms: number): void {
+    this.deadline = Math.min(this.call.now() + ms, this.limits.end);
+  }
+
+  async scene(focus?: Focus): Promise<Scene> {
+    const reusable = !focus && this.fresh?.window.id === this.target.id ? this.fresh : undefined;
+    this.fresh = undefined;
+    this.latest = reusable ?? (await this.call.scene(this.target, this.deadline, focus));
+    if (!this.sent && !focus) this.before = this.latest;
+    return this.latest;
+  }
+
+  /** The window that would take keys now. */
+  async front(): Promise<WindowInfo> {
+    const top = (await this.scene()).layers.at(-1);
+    if (!top) throw new Refusal('the window has closed');
+    return top.window;
+  }
+
+  /** Waits for something to be there. Input that the backend turned down was not sent, so it may be in here. */
+  wait<T>(attempt: () => Promise<T>): Promise<T> {
+    return this.call.retry(this.window, this.deadline, attempt);
+  }
+
+  /** Finds a target as it is now, searching rows off screen only where they could matter. */
+  async find(target: Target, suits: Suits): Promise<Place> {
+    const scene = await this.scene();
+    const isCut = (place: Place) => !!place.control.omitted;
+    const name = target.ref === undefined ? target.name : entryOf(this.call, target.ref).control?.name;
+    const find = [name, target.within].filter((part): part is string => !!part);
+    if (find.length > 0 && placesIn(scene).some(isCut)) {
+      try {
+        const place = locate(this.call, scene, target, suits);
+        if (target.ref !== undefined || place.control.role === 'gridcell' || !ancestors(place).some(isCut))
+          return place;
+      } catch (error) {
+        if (!(error instanceof NotYet)) throw error;
+      }
+      const searched = await this.scene({ find });
+      const place = locate(this.call, searched, target, suits);
+      if (
+        target.ref === undefined &&
+        target.nth === undefined &&
+        ancestors(place).some(({ control }) => control.omitted && !control.searched)
+      ) {
+        throw new Refusal(
+          `${label(this.call, place.control)} may not be the only one, as the window is too large to read in full; use its ref`,
+        );
+      }
+      return place;
+    }
+    return locate(this.call, scene, target, suits);
+  }
+
+  /** As `wait`, but never starts over once something has been sent, which could send it twice. */
+  attempt<T>(work: () => Promise<T>): Promise<T> {
+    return this.wait(() =>
+      work().catch((error: unknown) => {
+        throw error instanceof NotYet && this.sent ? new Refusal(error.message, { cause: error }) : error;
+      }),
+    );
+  }
+
+  /** Waits for the step's target to be there and enabled, then acts on it. */
+  onTarget<T>(suits: Suits, act: (place: Place) => Promise<T>): Promise<T> {
+    return this.attempt(async () => {
+      const place = (this.subject = await this.find(this.step, suits));
+      if (place.control.disabled) throw new NotYet(`${label(this.call, place.control)} is disabled`);
+      return act(place);
+    });
+  }
+
+  /** Starts a program, which counts as input. */
+  start<T>(work: () => Promise<T>): Promise<T> {
+    this.route = 'process';
+    return this.sending(work, false);
+  }
+
+  /** The same control in a new read, if it is still there. */
+  async again(place: Place): Promise<Place | undefined> {
+    const inLongList = ancestors(place).some(({ control }) => control.omitted);
+    const match = (scene: Scene) => {
+      const twins = (from: Place[]) =>
+        from.filter(
+          (other) => other.window.id === place.window.id && identityOf(other) === identityOf(place),
+        );
+      const index =
+        place.stableIds || !this.before
+          ? 0
+          : twins(placesIn(this.before)).findIndex(({ control }) => control.id === place.control.id);
+      return twins(placesIn(scene))[Math.max(index, 0)];
+    };
+    return (
+      match(await this.scene()) ??
+      (inLongList && place.control.name ? match(await this.scene({ find: [place.control.name] })) : undefined)
+    );
+  }
+
+  /** Reads a control again until it shows the step's effect. */
+  async readBack(
+    place: Place,
+    holds: (control: Control) => boolean | undefined,
+    miss: (now: Place) => string,
+  ): Promise<Effect> {
+    const deadline = Math.min(this.deadline, this.call.now() + READ_BACK_MS);
+    for (;;) {
+      const now = await this.again(place);
+      const problem = this.latest?.layers.find((layer) => layer.problem)?.problem;
+      const result = now && holds(now.control);
+      if (result) return { status: 'verified' };
+      if (result === undefined)
+        return {
+          status: 'sent',
+          detail: `it cannot be read back${now ? '' : `: ${problem ?? 'the control is gone'}`}`,
+        };
+      if (!(await this.call.pause(this.window, deadline))) return { status: 'failed', detail: miss(now!) };
+    }
+  }
+
+  async operate(place: Place, operation: Operation): Promise<void> {
+    const { desktop } = this.call.desk;
+    const level = operation.kind === 'focus' ? this.pointerLevel(place.window) : 'control';
+    await this.deliver(place.window, [place.window, this.frameOf(place)], level, 'accessibility', {
+      harmless: operation.kind === 'focus' || operation.kind === 'reveal',
+      where: () => desktop.locate(place.window.id, seen(place.control)),
+      send: () => desktop.perform(place.window.id, seen(place.control), operation),
+    });
+  }
+
+  /** Where a control is now, scrolled into view if need be. */
+  async rectOf(place: Place): Promise<Rect> {
+    // The prompt comes first: a position taken before it would be old by the time it is answered.
+    for (const subject of [place.window, this.frameOf(place)])
+      await this.call.require(subject, this.pointerLevel(place.window));
+    if (place.control.can.includes('reveal')) await this.operate(place, { kind: 'reveal' });
+    return this.call.guard(() => this.call.desk.desktop.locate(place.window.id, seen(place.control)));
+  }
+
+  async send(window: WindowInfo, input: Input): Promise<void> {
+    if (window.id === SCREEN) await this.checkScreenInput(input);
+    const at = 'at' in input ? input.at : undefined;
+    // Keys and bare pixels can reach any frame of a page.
+    const frames = placesIn(this.latest ?? this.before ?? { window, layers: [], windows: [] }).filter(
+      ({ control }) => control.app,
+    );
+    const reachable = this.subject ? [this.subject] : frames;
+    await this.deliver(
+      window,
+      [window, ...reachable.map((place) => this.frameOf(place))],
+      this.pointerLevel(window),
+      at ? 'pointer' : 'keyboard',
+      {
+        where: () => Promise.resolve(at),
+        send: () => this.call.desk.desktop.send(window.id, input),
+      },
+    );
+  }
+
+  async change(window: WindowInfo, change: WindowChange): Promise<void> {
+    if (window.id === SCREEN) throw new Refusal(`${this.step.do} needs a window, not the whole screen`);
+    await this.deliver(
+      window,
+      [window],
+      change.kind === 'focus' ? this.pointerLevel(window) : 'control',
+      'window',
+      {
+        harmless: change.kind === 'focus',
+        where: () => Promise.resolve(undefined),
+        send: () => this.call.desk.desktop.change(window.id, change),
+      },
+    );
+  }
+
+  private pointerLevel(window: WindowInfo): Level {
+    return window.isolated ? 'control' : 'foreground';
+  }
+
+  private frameOf(place: Place): Subject {
+    const app = appOf(place);
+    return app === place.window.app ? place.window : { app, isolated: place.window.isolated };
+  }
+
+  /** The screen's grant does not reach into a window that no grant could open. */
+  private async checkScreenInput(input: Input): Promise<void> {
+    const windows = await this.call.windows();
+    const points: Point[] = [...('at' in input ? [input.at] : []), ...('to' in input ? [input.to] : [])];
+    const reached =
+      points.length > 0
+        ? points.map((point) => windows.findLast((window) => covers(window, point)))
+        : windows.filter(({ focused }) => focused);
+    const reason = reached.map((window) => window && this.call.gate.bars(window)).find(Boolean);
+    if (reason) throw new Refusal(reason);
+  }
+
+  private async deliver(
+    window: WindowInfo,
+    subjects: Subject[],
+    level: Level,
+    route: Route,
+    {
+      harmless = false,
+      where,
+      send,
+    }: { harmless?: boolean; where: () => Promise<Rect | Point | undefined>; send: () => Promise<void> },
+  ): Promise<void> {
+    const { call } = this;
+    const require = async () => {
+      for (const subject of subjects) await call.require(subject, level);
+    };
+    await require();
+    if (!this.route) {
+      if (this.before) await this.onFirstInput(this.before);
+      await call.witness.input?.({ window, route, where: () => where().catch(() => undefined) });
+    }
+    await require();
+    const isFirst = !this.sent && !harmless;
+    if (!harmless || !this.route) this.route = route;
+    await this.sending(send, harmless);
+    if (isFirst) this.allowUntil(this.timeoutMs);
+    await call.guard(() => call.desk.desktop.settle(window.id, Math.max(this.deadline - call.now(), 300)));
+  }
+
+  private async sending<T>(send: () => Promise<T>, harmless: boolean): Promise<T> {
+    this.call.signal.throwIfAborted();
+    const sentBefore = this.sent;
+    this.sent ||= !harmless;
+    this.latest = this.fresh = undefined;
+    try {
+      return await this.call.guard(send);
+    } catch (error) {
+      if (error instanceof Refusal) this.sent = sentBefore;
+      throw error;
+    }
+  }
+}

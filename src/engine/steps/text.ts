@@ -1,0 +1,212 @@
+import { holdsValue } from '../conditions';
+import { Refusal } from '../errors';
+import { parseChord } from '../keys';
+import { hasTarget, namesControl } from '../language';
+import { label } from '../lines';
+import type { Suits } from '../locate';
+import { type Control, SCREEN, type WindowInfo } from '../model';
+import { frontOf } from '../scene';
+import { type Place, subtree } from '../tree';
+import { aim, isClickable, pointerClick } from './pointer';
+import { type Effect, type Handler, seen, SENT, type StepRun } from './run';
+
+const TEXT_ROLES = ['textbox', 'searchbox', 'spinbutton', 'gridcell'];
+const takesText: Suits = ({ role, can }) => TEXT_ROLES.includes(role) || can.includes('setText');
+const takesValue: Suits = (control) => takesText(control) || control.role === 'slider';
+/** More would take longer than a call may last. */
+const MAX_KEYSTROKES = 4_000;
+
+const chord = (run: StepRun, window: WindowInfo, keys: string) =>
+  run.send(window, { kind: 'chord', chord: parseChord(keys) });
+
+function checkKeyable(text: string): void {
+  if (text.length > MAX_KEYSTROKES) {
+    throw new Refusal(
+      `this takes text only key by key, at most ${MAX_KEYSTROKES} characters a step; split the text`,
+    );
+  }
+}
+
+/** Gives a control the keyboard, and sees that it has it. */
+export async function takeFocus(run: StepRun, place: Place): Promise<void> {
+  const { control, window } = place;
+  const hasFocus = (now?: Place) => !!now && subtree(now).some((inner) => inner.control.focused);
+  if (window.focused && hasFocus(place)) return;
+  if (control.can.includes('focus')) {
+    await run.change(window, { kind: 'focus' });
+    await run.operate(place, { kind: 'focus' });
+  } else {
+    await run.change(window, { kind: 'focus' });
+    if (hasFocus(await run.again(place))) return;
+    // A click would do more than focus anything but a text field.
+    if (!takesText(control))
+      throw new Refusal(`${label(run.call, control)} cannot be given the focus; click it, or press tab`);
+    await pointerClick(run, place);
+  }
+  if (!place.stableIds) return;
+  const deadline = Math.min(run.deadline, run.call.now() + 1_000);
+  while (!hasFocus(await run.again(place))) {
+    if (!(await run.call.pause(window, deadline)))
+      throw new Refusal(`${label(run.call, control)} did not take the focus, so no keys were sent`);
+  }
+}
+
+function checkWritable(run: StepRun, { control }: Place, suits: Suits): void {
+  if (control.secure) run.call.desk.secrets.add(run.step.text!);
+  if (control.readonly) throw new Refusal(`${label(run.call, control)} is read-only`);
+  if (!suits(control)) {
+    throw new Refusal(
+      `${label(run.call, control)} does not take text${control.role === 'combobox' ? '; use select' : ''}`,
+    );
+  }
+}
+
+function readText(run: StepRun, place: Place, holds: (control: Control) => boolean): Promise<Effect> {
+  if (place.control.secure)
+    return Promise.resolve({ status: 'sent', detail: 'a password cannot be read back' });
+  return run.readBack(
+    place,
+    (control) => (control.value === undefined || control.valueCut ? undefined : holds(control)),
+    ({ control: { value = '' } }) => {
+      // What a field made of a secret is as telling as the secret.
+      if (run.step.secret) run.call.desk.secrets.add(value);
+      return `it holds ${run.call.quote(value, 300)}${value.length > 300 ? ` (${value.length} characters)` : ''}`;
+    },
+  );
+}
+
+async function clickPixels(run: StepRun): Promise<WindowInfo> {
+  const { window, at } = await aim(run, run.step);
+  await run.send(window, { kind: 'click', at, button: 'left', count: 1, modifiers: [] });
+  return window;
+}
+
+async function replaceByKeys(run: StepRun, window: WindowInfo, text: string): Promise<void> {
+  await chord(run, window, 'mod+a');
+  await (text ? run.send(window, { kind: 'text', text }) : chord(run, window, 'backspace'));
+}
+
+export const fill: Handler = async (run) => {
+  const text = run.step.text!;
+  if (!namesControl(run.step)) {
+    checkKeyable(text);
+    await replaceByKeys(run, await clickPixels(run), text);
+    return SENT;
+  }
+  const place = await run.onTarget(takesValue, async (place) => {
+    const { can, role } = place.control;
+    checkWritable(run, place, takesValue);
+    if (can.includes('setNumber') && text.trim() && Number.isFinite(Number(text))) {
+      await run.operate(place, { kind: 'setNumber', value: Number(text) });
+    } else if (can.includes('setText')) {
+      await run.operate(place, { kind: 'setText', text });
+    } else if (role === 'slider' || can.includes('setNumber')) {
+      throw new Refusal(
+        `${label(run.call, place.control)} ${can.includes('setNumber') ? 'takes a number' : 'cannot be set directly; drag it, or press arrow keys on it'}`,
+      );
+    } else {
+      checkKeyable(text);
+      if (!place.control.multiline && /[\n\t]/.test(text))
+        throw new Refusal('a line break or tab would leave this field; use type');
+      await takeFocus(run, place);
+      if (role !== 'gridcell') await replaceByKeys(run, place.window, text);
+      else if (text) await run.send(place.window, { kind: 'text', text: `${text}\n` });
+      else await chord(run, place.window, 'delete');
+    }
+    return place;
+  });
+  const compact = (formula: string) => formula.replace(/\s/g, '').toUpperCase();
+  return readText(
+    run,
+    place,
+    (control) =>
+      holdsValue(control, text) || (!!control.formula && compact(control.formula) === compact(text)),
+  );
+};
+
+async function focusedControl(run: StepRun): Promise<Place | undefined> {
+  const look = async () => {
+    const front = frontOf(await run.scene());
+    if (!front) throw new Refusal('the window has closed');
+    return {
+      window: front.window,
+      place: subtree(front).findLast(({ control, parent }) => parent && control.focused),
+    };
+  };
+  const { window, place } = await look();
+  if (place || window.focused || window.id === SCREEN) return place;
+  // Most toolkits say which control has the focus only while its window does.
+  await run.change(window, { kind: 'focus' });
+  return (await look()).place;
+}
+
+async function typeInto(run: StepRun, place: Place, text: string): Promise<Effect> {
+  const { control, window } = place;
+  checkWritable(run, place, () => true);
+  const hasKeys = !control.multiline && /[\n\t]/.test(text);
+  const direct = control.can.includes('insertText') && !hasKeys;
+  if (!direct) {
+    checkKeyable(text);
+    await takeFocus(run, place);
+  }
+  const range = control.secure
+    ? undefined
+    : await run.call.guard(() => run.call.desk.desktop.textSelection(window.id, seen(control)));
+  await (direct
+    ? run.operate(place, { kind: 'insertText', text })
+    : run.send(window, { kind: 'text', text }));
+  if (hasKeys || !takesText(control) || control.role === 'gridcell') return SENT;
+  const old = [...(control.value ?? '')];
+  const count = (value: string) => value.split(text).length;
+  return readText(run, place, (now) =>
+    range
+      ? holdsValue(now, [...old.slice(0, range.start), text, ...old.slice(range.end)].join(''))
+      : count(now.value!) > count(old.join('')),
+  );
+}
+
+export const type: Handler = async (run) => {
+  const text = run.step.text!.replace(/\r\n?/g, '\n');
+  if (namesControl(run.step)) return run.onTarget(takesText, (place) => typeInto(run, place, text));
+  if (hasTarget(run.step)) await clickPixels(run);
+  const place = await focusedControl(run);
+  if (place && takesText(place.control)) return typeInto(run, (run.subject = place), text);
+  checkKeyable(text);
+  await run.send(await run.front(), { kind: 'text', text });
+  return SENT;
+};
+
+export const press: Handler = async (run) => {
+  if (!namesControl(run.step)) {
+    await chord(run, hasTarget(run.step) ? await clickPixels(run) : await run.front(), run.step.keys!);
+  } else {
+    await run.onTarget(isClickable, async (place) => {
+      await takeFocus(run, place);
+      await chord(run, place.window, run.step.keys!);
+    });
+  }
+  return SENT;
+};
+
+export const selectText: Handler = (run) =>
+  run.onTarget(takesText, async (place) => {
+    const { control, window } = place;
+    const text = run.step.text!;
+    const name = label(run.call, control);
+    if (!control.can.includes('selectText') || control.secure)
+      throw new Refusal(`text cannot be selected in ${name}`);
+    const content = control.value ?? control.name;
+    const at = content.indexOf(text);
+    if (at < 0 || !text)
+      throw new Refusal(`${name} does not hold that text; it holds ${run.call.quote(content, 300)}`);
+    if (content.includes(text, at + 1))
+      throw new Refusal(`${name} holds that text more than once; give more of it`);
+    const start = [...content.slice(0, at)].length;
+    const end = start + [...text].length;
+    await run.operate(place, { kind: 'selectText', start, end });
+    const range = await run.call.guard(() => run.call.desk.desktop.textSelection(window.id, seen(control)));
+    if (!range) return SENT;
+    return range.start === start && range.end === end
+      ? { status: 'verified' }
+      : { status: 'failed', detail: `the selection is characters ${range.start} to ${range.end}` };
+  });

@@ -1,0 +1,75 @@
+import type { App, Control, WindowInfo } from './model';
+import { sameName } from './names';
+
+/** A control, and where it was found. */
+export interface Place {
+  control: Control;
+  parent?: Place;
+  window: WindowInfo;
+  stableIds: boolean;
+}
+
+export function childrenOf(place: Place): Place[] {
+  return place.control.children.map((control) => ({ ...place, control, parent: place }));
+}
+
+/** The place and all below it, in outline order. */
+export function subtree(place: Place, into: Place[] = []): Place[] {
+  into.push(place);
+  for (const child of childrenOf(place)) subtree(child, into);
+  return into;
+}
+
+/** Nearest first. */
+export function ancestors(place: Place): Place[] {
+  return place.parent ? [place.parent, ...ancestors(place.parent)] : [];
+}
+
+export const isInside = (place: Place, container: Place): boolean =>
+  place.control === container.control || (!!place.parent && isInside(place.parent, container));
+
+export const appOf = (place: Place): App =>
+  place.control.app ?? (place.parent ? appOf(place.parent) : place.window.app);
+
+/** Every string that a control itself shows. */
+export const stringsOf = (control: Control): string[] => [control.name, control.value ?? ''].filter(Boolean);
+
+export const ITEM_ROLES = ['row', 'listitem', 'option', 'treeitem'];
+const WRAPPER_ROLES = ['generic', 'group', 'tabpanel'];
+const VOID_WHEN_EMPTY = [
+  'generic',
+  'group',
+  'text',
+  'img',
+  'toolbar',
+  'status',
+  'tabpanel',
+  'separator',
+  'menubar',
+];
+
+/** Drops empty wrappers, and quietens text that only repeats a control's name. */
+export function tidy(control: Control): Control {
+  const children = control.children.flatMap((child) => unwrap(tidy(child)));
+  const isText = (child: Control) => child.role === 'text' && child.children.length === 0;
+  const captions = (child: Control, other?: Control) =>
+    !!other?.name && !isText(other) && sameName(other.name, child.name);
+  return {
+    ...control,
+    children: children.map((child, index) =>
+      isText(child) &&
+      [control, children[index - 1], children[index + 1]].some((other) => captions(child, other))
+        ? { ...child, quiet: true }
+        : child,
+    ),
+  };
+}
+
+function unwrap(control: Control): Control[] {
+  const { role, children } = control;
+  const saysNothing =
+    !control.name.trim() && !control.value && !control.omitted && !control.overlay && !control.app;
+  if (saysNothing && WRAPPER_ROLES.includes(role)) return children;
+  if (saysNothing && children.length === 0 && VOID_WHEN_EMPTY.includes(role)) return [];
+  return [role === 'generic' ? { ...control, role: 'group' } : control];
+}

@@ -1,0 +1,40 @@
+import type { Call } from './call';
+import { awaitConditions } from './conditions';
+import { type Condition, DEFAULT_TIMEOUT_MS } from './language';
+import { photograph } from './pictures';
+import { replayOf } from './replay';
+import { type Outcome, UNTRUSTED } from './report';
+import { selectWindow, selectWindowOrClosed } from './windows';
+
+export interface VerifyRequest {
+  window: string;
+  expect: Condition[];
+  timeout_ms?: number;
+  screenshot?: boolean;
+}
+
+export async function verify(call: Call, request: VerifyRequest): Promise<Outcome> {
+  const { expect, timeout_ms } = request;
+  const start = call.now();
+  const deadline = start + (timeout_ms ?? DEFAULT_TIMEOUT_MS);
+  const select = expect.every(({ exists }) => exists === false) ? selectWindowOrClosed : selectWindow;
+  const window = await call.retry(undefined, deadline, () => select(call, request.window));
+  await call.require(window, 'view');
+  const { holds, seen, scene } = await awaitConditions(call, window, expect, deadline);
+  const status = holds ? 'verified' : holds === false ? 'failed' : 'unknown';
+  const detail = seen();
+  const step = { do: 'wait' as const, window: request.window, expect, timeout_ms };
+  await call.witness.step?.({
+    index: 0,
+    ...call.desk.secrets.maskAll({ step, ...replayOf(call, step, window, [scene]) }),
+    status,
+    summary: 'verify',
+    detail,
+    notices: [],
+    window,
+    durationMs: call.now() - start,
+  });
+  const shot = request.screenshot ? await photograph(call, scene) : undefined;
+  const lines = [`${status}: ${detail}`, shot?.line, !holds && UNTRUSTED];
+  return { status, text: lines.filter(Boolean).join('\n'), picture: shot?.picture, window };
+}
