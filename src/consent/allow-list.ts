@@ -1,0 +1,72 @@
+import { Refusal } from '../engine/errors';
+import { type App, SCREEN, type WindowInfo } from '../engine/model';
+import type { Gate, LaunchPlan, Subject } from '../engine/ports';
+import { quote } from '../engine/secrets';
+import { grantedApp, type Host, protectionOf } from './protected';
+import { resolveUploads } from './uploads';
+
+export interface AllowListOptions {
+  /** Apps' names, executables' base names, origins, `screen:` or `*`. */
+  allow: string[];
+  /** Whatever is launched is allowed too, as in a flow. */
+  allowLaunched?: boolean;
+  host: Host;
+  /** Where uploads may come from. */
+  folders: string[];
+}
+
+const spelling = (name: string) => name.trim().toLowerCase().replace(/\/$/, '');
+
+/** Consent given in advance, on the command line. Nobody can be asked, so all else is refused. */
+export class AllowList implements Gate {
+  readonly appFor = grantedApp;
+  private readonly names: Set<string>;
+  private readonly launched = new Set<string>();
+
+  constructor(private readonly options: AllowListOptions) {
+    this.names = new Set(options.allow.map(spelling));
+  }
+
+  allows(subject: Subject): boolean {
+    return !this.bars(subject) && this.lists(subject.app);
+  }
+
+  bars(subject: Subject): string | undefined {
+    return protectionOf(subject, this.options.host);
+  }
+
+  require(subject: Subject): Promise<void> {
+    if (this.allows(subject)) return Promise.resolve();
+    const name = subject.app.id === SCREEN ? 'screen:' : subject.app.name;
+    return Promise.reject(
+      new Refusal(
+        this.bars(subject) ?? `${quote(name)} is not allowed; only the user can add it, with --allow`,
+      ),
+    );
+  }
+
+  approveLaunch({ app }: LaunchPlan): Promise<void> {
+    if (this.options.allowLaunched) this.launched.add(app.id);
+    return this.require({ app });
+  }
+
+  adopt(plan: LaunchPlan, window: WindowInfo): void {
+    // Where a page redirects to is not the launcher's doing.
+    if (plan.command) this.launched.add(window.app.id);
+  }
+
+  async approveUpload(_app: App, files: string[]): Promise<string[]> {
+    const { paths, outside } = await resolveUploads(files, this.options.folders);
+    if (outside[0])
+      throw new Refusal(
+        `${quote(outside[0])} is outside the working directory, and nobody can be asked; the user can copy it there`,
+      );
+    return paths;
+  }
+
+  private lists(app: App): boolean {
+    if (this.launched.has(app.id)) return true;
+    const names = app.id === SCREEN ? ['screen:'] : [app.id, app.name, ...(app.aliases ?? [])];
+    return ['*', ...names].some((name) => this.names.has(spelling(name)));
+  }
+}

@@ -1,0 +1,183 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Refusal } from '../engine/errors';
+import type { App, WindowInfo } from '../engine/model';
+import type { Gate, LaunchPlan, Level, Subject } from '../engine/ports';
+import { quote } from '../engine/secrets';
+import type { Caller } from '../sessions/sessions';
+import type { Choice, Consent } from './consent';
+import { type Grant, reaches } from './grants';
+import { grantedApp, protectionOf, sensitivityOf } from './protected';
+import { resolveUploads } from './uploads';
+
+const LEVEL_OF = {
+  session: 'foreground',
+  always: 'foreground',
+  background: 'control',
+  view: 'view',
+  block: 'blocked',
+} as const;
+const LIMITS = {
+  blocked: 'the user denied access to',
+  view: 'the user allowed only viewing of',
+  control: 'this step needs the real pointer or keyboard, and the user allowed only background input to',
+  foreground: 'the user limited access to',
+};
+
+/** One session's answers. An answer stands for the whole session, so a lower level denies the higher ones. */
+export class SessionGate implements Gate {
+  readonly appFor = grantedApp;
+  private readonly answers = new Map<string, Grant>();
+  private readonly declinedCommands = new Set<string>();
+  private readonly uploads = new Map<string, boolean>();
+  /** The apps that this session has used under a lasting grant. */
+  private readonly used = new Map<string, App>();
+  private closed = false;
+
+  constructor(
+    private readonly consent: Consent,
+    readonly caller: Caller,
+  ) {}
+
+  allows(subject: Subject, level: Level): boolean {
+    return (
+      !this.bars(subject) &&
+      reaches(
+        this.grantFor(subject.app)?.level,
+        subject.isolated && level === 'foreground' ? 'control' : level,
+      )
+    );
+  }
+
+  bars(subject: Subject): string | undefined {
+    const { app } = subject;
+    const protection = protectionOf(subject, this.consent.options.host);
+    if (protection) return protection;
+    if (this.consent.lasting.get(app.id)?.level === 'blocked')
+      return `the user has blocked ${quote(app.name)}; do not try another way`;
+    return this.answers.get(app.id)?.level === 'blocked' ? this.denial(app).message : undefined;
+  }
+
+  async require(subject: Subject, level: Level): Promise<void> {
+    if (this.allows(subject, level)) return;
+    if (!this.bars(subject) && !this.answers.has(subject.app.id))
+      await this.ask(subject.app, level, !!subject.isolated);
+    if (!this.allows(subject, level))
+      throw new Refusal(this.bars(subject) ?? this.denial(subject.app).message);
+  }
+
+  async approveLaunch({ app, command }: LaunchPlan): Promise<void> {
+    if (!command) return this.require({ app, isolated: true }, 'control');
+    const barred = this.bars({ app });
+    if (barred) throw new Refusal(barred);
+    const approved = () =>
+      [this.grantFor(app), this.lastingFor(app)].some((grant) =>
+        grant?.commands.some((other) => isDeepStrictEqual(other, command)),
+      );
+    if (!approved() && !this.declinedCommands.has(JSON.stringify(command))) {
+      await this.ask(app, 'control', this.consent.options.isolated(), command);
+    }
+    if (!approved())
+      throw new Refusal(`the user declined to launch ${quote(app.name)}; do not try another way`);
+  }
+
+  adopt(plan: LaunchPlan, { app }: WindowInfo): void {
+    const level = this.grantFor(plan.app)?.level;
+    // Where a page redirects to is not the launcher's doing.
+    if (plan.command && level && !this.grantFor(app)) this.grant(app, level);
+  }
+
+  async approveUpload(app: App, files: string[]): Promise<string[]> {
+    const { options } = this.consent;
+    const { paths, outside } = await resolveUploads(files, options.folders());
+    const key = JSON.stringify([app.id, outside]);
+    if (outside.length > 0 && !this.uploads.has(key)) {
+      this.uploads.set(key, await options.prompter.upload({ caller: this.caller, app, files: outside }));
+    }
+    if (this.uploads.get(key) === false)
+      throw new Refusal('the user declined to upload files from outside the workspace');
+    return paths;
+  }
+
+  list(): Grant[] {
+    return [...this.answers.values()];
+  }
+
+  grant(app: App, level: Grant['level'], commands: string[][] = []): void {
+    this.answers.set(app.id, { app: { id: app.id, name: app.name }, level, commands });
+    this.consent.changed.fire();
+  }
+
+  revoke(appId: string): void {
+    const answer = this.answers.get(appId);
+    const app = answer?.app ?? this.used.get(appId);
+    this.used.delete(appId);
+    this.declinedCommands.clear();
+    if (answer?.level === 'blocked') this.answers.delete(appId);
+    else if (app) this.grant(app, 'blocked');
+  }
+
+  close(): void {
+    this.closed = true;
+    this.answers.clear();
+  }
+
+  private grantFor(app: App): Grant | undefined {
+    return this.answers.get(app.id) ?? this.lastingFor(app);
+  }
+
+  private lastingFor(app: App): Grant | undefined {
+    // A flow that reads variables could type them anywhere, so it is always asked about.
+    const grant = this.closed || this.caller.variables?.length ? undefined : this.consent.lasting.get(app.id);
+    if (grant && grant.level !== 'blocked') this.used.set(app.id, app);
+    return grant;
+  }
+
+  private denial(app: App): Refusal {
+    const level = this.answers.get(app.id)?.level ?? 'blocked';
+    return new Refusal(
+      `${LIMITS[level]} ${quote(app.name)} for this session; tell them, and do not try another way`,
+    );
+  }
+
+  private async ask(app: App, needs: Level, isolated: boolean, command?: string[]): Promise<void> {
+    if (this.closed) throw new Refusal('the user ended this session');
+    const sensitivity = sensitivityOf(app);
+    const offered: (Choice | false)[] = [
+      'session',
+      !sensitivity && 'always',
+      !isolated && needs !== 'foreground' && 'background',
+      !command && 'view',
+      'block',
+    ];
+    const choices = offered.filter((choice) => choice !== false);
+    const choice = await this.consent.options.prompter.access({
+      caller: this.caller,
+      app,
+      needs,
+      command,
+      isolated,
+      sensitivity,
+      choices,
+    });
+    if (this.closed) throw new Refusal('the user ended this session');
+
+    const adding = (grant?: Grant) => [...(grant?.commands ?? []), ...(command ? [command] : [])];
+    if (choice === 'always' || choice === 'block') {
+      const commands = choice === 'block' ? [] : adding(this.consent.lasting.get(app.id));
+      await this.consent.lasting.put(app.id, {
+        app: { id: app.id, name: app.name },
+        level: LEVEL_OF[choice],
+        commands,
+      });
+      if (choice === 'always' && (this.caller.variables?.length || this.answers.has(app.id)))
+        this.grant(app, 'foreground', adding(this.answers.get(app.id)));
+      this.consent.changed.fire();
+    } else if (choice) {
+      this.grant(app, LEVEL_OF[choice], adding(this.answers.get(app.id)));
+    } else if (command && this.grantFor(app)) {
+      this.declinedCommands.add(JSON.stringify(command));
+    } else {
+      this.grant(app, 'blocked');
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { Notifier } from '../engine/notifier';
+import type { Gate } from '../engine/ports';
+
+export interface Caller {
+  /** Calls with one key share a session. */
+  key: string;
+  /** As the user reads it. An MCP client chooses its own, so it is untrusted. */
+  label: string;
+  /** The environment variables that a flow reads. */
+  variables?: string[];
+}
+
+export interface Session {
+  id: string;
+  caller: Caller;
+  startedAt: number;
+  gate: Gate;
+}
+
+/** What gives each session its consent. */
+export interface GateKeeper {
+  open(caller: Caller): Gate;
+  close?(gate: Gate): void;
+}
+
+const IDLE_MS = 15 * 60_000;
+
+/** The sessions under way, one for each caller. */
+export class Sessions {
+  readonly started = new Notifier<Session>();
+  readonly ended = new Notifier<Session>();
+  private readonly live = new Map<string, { session: Session; idle?: NodeJS.Timeout }>();
+
+  constructor(private readonly keeper: GateKeeper) {}
+
+  get all(): Session[] {
+    return [...this.live.values()].map(({ session }) => session);
+  }
+
+  /** A session does not count as idle until `leave` is called. */
+  enter(caller: Caller): { session: Session; leave: () => void } {
+    const known = this.live.get(caller.key);
+    const entry = known ?? {
+      session: { id: randomUUID(), caller, startedAt: Date.now(), gate: this.keeper.open(caller) },
+    };
+    this.live.set(caller.key, entry);
+    clearTimeout(entry.idle);
+    if (!known) this.started.fire(entry.session);
+    const leave = () => {
+      clearTimeout(entry.idle);
+      if (this.live.get(caller.key) === entry)
+        entry.idle = setTimeout(() => this.end(caller.key), IDLE_MS).unref();
+    };
+    return { session: entry.session, leave };
+  }
+
+  end(key: string): void {
+    const entry = this.live.get(key);
+    if (!entry) return;
+    this.live.delete(key);
+    clearTimeout(entry.idle);
+    this.keeper.close?.(entry.session.gate);
+    this.ended.fire(entry.session);
+  }
+
+  endAll(): void {
+    for (const key of [...this.live.keys()]) this.end(key);
+  }
+}
