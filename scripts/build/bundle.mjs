@@ -9,7 +9,6 @@ const entryPoints = {
   extension: 'src/extension.ts',
   cli: 'src/cli.ts',
   'driver-child': 'src/driver/child/main.ts',
-  keeper: 'src/driver/keeper/main.ts',
 };
 
 /** An installed extension has no node_modules, so koffi takes its binary from native/<target>/. */

@@ -1,0 +1,10 @@
+import type { Backend, Parent } from '../protocol';
+
+/** Each backend is loaded only in the child that serves it. */
+const backends: Record<string, (parent: Parent) => Promise<Backend>> = {};
+
+export function createBackend(kind: string, parent: Parent): Promise<Backend> {
+  const create = backends[kind];
+  if (!create) throw new Error(`COMPUTER_USE_BACKEND is "${kind}"; set it to cua or atspi, or unset it`);
+  return create(parent);
+}

@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { Refusal } from '../engine/errors';
+import type { Launcher, LaunchPlan } from '../engine/ports';
+import { lockDesktop } from './lock';
+import { Programs } from './programs';
+import { Router } from './router';
+import { type DesktopChoice, Stage } from './stage';
+import { Supervisor } from './supervisor';
+
+export interface DriverOptions {
+  /** The folder that holds driver-child.js. */
+  dist: string;
+  desktop: DesktopChoice;
+  env: NodeJS.ProcessEnv;
+  /** Where launched programs run. */
+  cwd: () => string;
+  /** Starts an entry of launch.json, in an editor. */
+  configuration?: (name: string, stage: Stage) => Promise<LaunchPlan>;
+  log: (line: string) => void;
+}
+
+/** All that outlives a child: the desktop, launched apps, and the supervisors. */
+export class Driver {
+  readonly stage: Stage;
+  readonly supervisor: Supervisor;
+  readonly desktop: Router;
+  readonly launcher: Launcher;
+
+  constructor({ dist, desktop, env, cwd, configuration, log }: DriverOptions) {
+    const stage = (this.stage = new Stage(desktop, env));
+    const script = join(dist, 'driver-child.js');
+    const kind = env.COMPUTER_USE_BACKEND || (process.platform === 'linux' ? 'atspi' : 'cua');
+    const childEnv = async () => ({
+      ...(await stage.env()),
+      COMPUTER_USE_PRIVATE_DESKTOP: stage.isPrivate ? '1' : '',
+    });
+    this.supervisor = new Supervisor({ script, kind, env: childEnv, log });
+    this.desktop = new Router([
+      { supervisor: this.supervisor, isolated: stage.isPrivate, isInUse: () => true },
+    ]);
+    const programs = new Programs(stage, cwd);
+    this.launcher = {
+      installed: (find) => programs.installed(find),
+      appAt: () => {
+        throw new Refusal('web pages are not supported');
+      },
+      plan: async (request) => {
+        if ('app' in request) return programs.plan(request.app, request.args);
+        if ('url' in request) throw new Refusal('web pages are not supported');
+        if (!configuration)
+          throw new Refusal('launch.json needs the editor; launch with app and args instead');
+        return configuration(request.configuration, stage);
+      },
+    };
+  }
+
+  lock(signal: AbortSignal): Promise<() => Promise<void>> {
+    // Nobody else acts on a private desktop.
+    return this.stage.isPrivate
+      ? Promise.resolve(() => Promise.resolve())
+      : lockDesktop(this.stage.baseEnv, signal);
+  }
+
+  halt(): Promise<void> {
+    return this.desktop.halt();
+  }
+
+  /** Apps stay open; refs do not survive. */
+  restart(): Promise<void> {
+    return this.supervisor.restart();
+  }
+
+  async dispose(): Promise<void> {
+    await this.supervisor.dispose();
+    await this.stage.dispose();
+  }
+}

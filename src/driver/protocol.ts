@@ -1,0 +1,43 @@
+import { messageOf, NotYet, Refusal } from '../engine/errors';
+import type { Controls, Surface } from '../engine/ports';
+
+/** Keys and buttons that are down, in words that only the backend needs to understand. */
+export type Held = string[];
+
+/** What every child answers. */
+export interface Backend extends Controls, Surface {
+  /** Its name and version, for the user. The first call, and the one that fails if it cannot work. */
+  describe(): Promise<string>;
+  /** Ends the input under way and releases what it holds. False if only killing the process will. */
+  halt(): Promise<boolean>;
+  /** Releases what an earlier process left held. */
+  release(held: Held): Promise<void>;
+  /** The process is about to exit. */
+  dispose(): Promise<void>;
+}
+
+/** What a child may ask of its supervisor. */
+export interface Parent {
+  /** Awaited before anything is pressed, so that the record outlives the child. */
+  holding(held: Held): Promise<void>;
+}
+
+/** The two calls that cross the process boundary, one each way. */
+export interface ChildRpc {
+  invoke(method: string, args: unknown[]): Promise<Reply>;
+}
+
+export type Reply = { value: unknown } | { error: string; kind: 'NotYet' | 'Refusal' | 'Error' };
+
+/** An error's class says whether input was sent, so it must survive the crossing. */
+export function replyFor(error: unknown): Reply {
+  return {
+    error: messageOf(error),
+    kind: error instanceof NotYet ? 'NotYet' : error instanceof Refusal ? 'Refusal' : 'Error',
+  };
+}
+
+export function valueOf(reply: Reply): unknown {
+  if ('value' in reply) return reply.value;
+  throw new { NotYet, Refusal, Error }[reply.kind](reply.error);
+}

@@ -1,0 +1,157 @@
+import { type Input, SCREEN, type WindowInfo } from '../engine/model';
+import type { Desktop } from '../engine/ports';
+import type { Supervisor } from './supervisor';
+
+export interface Source {
+  supervisor: Supervisor;
+  /** Whether it has windows to list. One that has none is not started to say so. */
+  isInUse(): boolean;
+  /** Whether its input stays off the user's own pointer and keyboard. */
+  isolated: boolean;
+}
+
+/** A backend keeps its own deadlines; one that overruns them by this much is frozen. */
+const GRACE_MS = 4_000;
+const INPUT_MS = 15_000;
+const KEYSTROKE_MS = 15;
+const NAVIGATION_MS = 35_000;
+
+/** Joins the children into one desktop. A window's id says which child has it, and which process of that child. */
+export class Router implements Desktop {
+  /** The children that have input under way. */
+  private readonly busy = new Map<Supervisor, number>();
+  private readonly inForeground = new Set<Supervisor>();
+
+  /** The first source has the screen. */
+  constructor(private readonly sources: Source[]) {}
+
+  isCurrent(window: string): boolean {
+    const { supervisor, generation } = this.route(window);
+    return generation === undefined || generation === supervisor.state.generation;
+  }
+
+  /** The id by which the engine knows a window that a child has just named. */
+  idOf(supervisor: Supervisor, id: string): string {
+    return `${this.sources.findIndex((source) => source.supervisor === supervisor)}.${supervisor.state.generation}.${id}`;
+  }
+
+  async windows(): Promise<WindowInfo[]> {
+    const lists = await Promise.allSettled(
+      this.sources
+        .filter((source) => source.isInUse())
+        .map(async ({ supervisor, isolated }) =>
+          (await supervisor.call('windows', [])).map((window) => ({
+            ...window,
+            id: this.idOf(supervisor, window.id),
+            owner: window.owner && this.idOf(supervisor, window.owner),
+            isolated,
+          })),
+        ),
+    );
+    const windows = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : []));
+    const failure = lists.find((list) => list.status === 'rejected');
+    if (failure && windows.length === 0) throw failure.reason;
+    return windows;
+  }
+
+  async screen(): Promise<WindowInfo> {
+    const { supervisor, isolated } = this.sources[0]!;
+    return { ...(await supervisor.call('screen', [])), isolated };
+  }
+
+  read: Desktop['read'] = (window, query) => {
+    const { supervisor, id, generation } = this.route(window);
+    return supervisor.call('read', [id, query], { generation, timeoutMs: query.timeoutMs + GRACE_MS });
+  };
+
+  perform: Desktop['perform'] = (window, control, operation) => {
+    const { supervisor, id, generation } = this.route(window);
+    return this.sending(
+      supervisor,
+      supervisor.call('perform', [id, control, operation], { generation, timeoutMs: INPUT_MS }),
+    );
+  };
+
+  locate: Desktop['locate'] = (window, control) => {
+    const { supervisor, id, generation } = this.route(window);
+    return supervisor.call('locate', [id, control], { generation });
+  };
+
+  textSelection: Desktop['textSelection'] = (window, control) => {
+    const { supervisor, id, generation } = this.route(window);
+    return supervisor.call('textSelection', [id, control], { generation });
+  };
+
+  settle: Desktop['settle'] = (window, timeoutMs) => {
+    const { supervisor, id, generation } = this.route(window);
+    return supervisor.call('settle', [id, timeoutMs], { generation, timeoutMs: timeoutMs + GRACE_MS });
+  };
+
+  changed: Desktop['changed'] = (window, timeoutMs) => {
+    const limit = { timeoutMs: timeoutMs + GRACE_MS };
+    if (window === undefined) {
+      const inUse = this.sources.filter((source) => source.isInUse());
+      return Promise.any(
+        inUse.map(({ supervisor }) => supervisor.call('changed', [undefined, timeoutMs], limit)),
+      ).catch(() => true);
+    }
+    const { supervisor, id, generation } = this.route(window);
+    return supervisor.call('changed', [id, timeoutMs], { generation, ...limit });
+  };
+
+  capture: Desktop['capture'] = (windows, maxSide) => {
+    const { supervisor, generation } = this.route(windows[0]!);
+    return supervisor.call('capture', [windows.map((window) => this.route(window).id), maxSide], {
+      generation,
+    });
+  };
+
+  send(window: string, input: Input): Promise<void> {
+    const { supervisor, id, generation } = this.route(window);
+    const timeoutMs = INPUT_MS + (input.kind === 'text' ? input.text.length * KEYSTROKE_MS : 0);
+    this.inForeground.add(supervisor);
+    return this.sending(supervisor, supervisor.call('send', [id, input], { generation, timeoutMs }));
+  }
+
+  change: Desktop['change'] = (window, change) => {
+    const { supervisor, id, generation } = this.route(window);
+    this.inForeground.add(supervisor);
+    return this.sending(
+      supervisor,
+      supervisor.call('change', [id, change], { generation, timeoutMs: NAVIGATION_MS }),
+    );
+  };
+
+  notices: Desktop['notices'] = (window) => {
+    const { supervisor, id, generation } = this.route(window);
+    return supervisor.call('notices', [id], { generation });
+  };
+
+  async handBack(): Promise<void> {
+    const running = [...this.inForeground].filter(({ state }) => state.phase === 'running');
+    this.inForeground.clear();
+    await Promise.all(running.map((supervisor) => supervisor.call('handBack', [])));
+  }
+
+  async halt(): Promise<void> {
+    await Promise.all(
+      [...this.busy].filter(([, count]) => count > 0).map(([supervisor]) => supervisor.halt()),
+    );
+  }
+
+  private async sending(supervisor: Supervisor, input: Promise<void>): Promise<void> {
+    const count = (change: number) => this.busy.set(supervisor, (this.busy.get(supervisor) ?? 0) + change);
+    count(1);
+    await input.finally(() => count(-1));
+  }
+
+  private route(window: string): { supervisor: Supervisor; id: string; generation?: number } {
+    if (window === SCREEN) return { supervisor: this.sources[0]!.supervisor, id: SCREEN };
+    const [source, generation, ...id] = window.split('.');
+    return {
+      supervisor: this.sources[Number(source)]!.supervisor,
+      id: id.join('.'),
+      generation: Number(generation),
+    };
+  }
+}

@@ -1,0 +1,98 @@
+import { homedir } from 'node:os';
+import * as vscode from 'vscode';
+import { Consent, type Prompter } from '../consent/consent';
+import { StopLatch } from '../consent/stop';
+import { ownPids } from '../driver/processes';
+import type { DesktopChoice } from '../driver/stage';
+import { Notifier } from '../engine/notifier';
+import type { Outcome } from '../engine/report';
+import { type Caller, Sessions } from '../sessions/sessions';
+import type { Tool } from '../tools/definitions';
+import type { CallOptions } from '../tools/pipeline';
+import { Runtime, type RuntimeOptions } from '../tools/runtime';
+
+const DISABLED =
+  'refused: Computer Use is off. Only the user can turn it on, by running "Computer Use: Enable" from the Command Palette';
+
+/** What the editor's features share: consent, sessions and, while enabled, the runtime. */
+export class Service {
+  readonly log = vscode.window.createOutputChannel('Computer Use', { log: true });
+  /** Fires when `runtime` comes, goes or is replaced. */
+  readonly changed = new Notifier();
+  readonly latch: StopLatch;
+  readonly consent: Consent;
+  readonly sessions: Sessions;
+  /** Filled in by features as they register, before the first runtime is made. */
+  readonly hooks: Pick<RuntimeOptions, 'recorder' | 'debug' | 'configuration'> = {};
+  runtime?: Runtime;
+  private switching = Promise.resolve();
+  private desktop?: DesktopChoice;
+
+  constructor(
+    readonly context: vscode.ExtensionContext,
+    prompter: Prompter,
+  ) {
+    this.latch = new StopLatch(context.globalState);
+    this.consent = new Consent({
+      store: context.globalState,
+      prompter,
+      host: { pids: ownPids(), name: vscode.env.appName, inBrowser: vscode.env.uiKind === vscode.UIKind.Web },
+      folders: () => this.folders,
+      isolated: () => !!this.runtime?.driver.stage.isPrivate,
+    });
+    this.sessions = new Sessions(this.consent);
+  }
+
+  get settings(): vscode.WorkspaceConfiguration {
+    return vscode.workspace.getConfiguration('computerUse');
+  }
+
+  /** The workspace's folders that are on this machine. */
+  get folders(): string[] {
+    return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) =>
+      uri.scheme === 'file' ? uri.fsPath : [],
+    );
+  }
+
+  async call(tool: Tool, input: unknown, caller: Caller, options?: CallOptions): Promise<Outcome> {
+    await this.switching;
+    return this.runtime?.pipeline.call(tool, input, caller, options) ?? { status: 'refused', text: DISABLED };
+  }
+
+  /** A runtime that the caller disposes of. */
+  createRuntime(overrides: Partial<RuntimeOptions> = {}): Runtime {
+    return new Runtime({
+      dist: this.context.asAbsolutePath('dist'),
+      desktop: this.settings.get('desktop', 'auto'),
+      env: process.env,
+      cwd: () => this.folders[0] ?? homedir(),
+      log: (line) => this.log.info(line),
+      sessions: this.sessions,
+      latch: this.latch,
+      ...this.hooks,
+      ...overrides,
+    });
+  }
+
+  /** Brings the runtime in line with the settings, one change at a time. */
+  sync(wanted = () => this.settings.get('enabled') === true): Promise<void> {
+    const change = async () => {
+      const desktop = wanted() ? this.settings.get<DesktopChoice>('desktop', 'auto') : undefined;
+      if (desktop === this.desktop) return;
+      const old = this.runtime;
+      this.runtime = undefined;
+      await old?.dispose();
+      this.desktop = desktop;
+      this.runtime = desktop && this.createRuntime();
+      this.changed.fire();
+    };
+    return (this.switching = this.switching.then(change).catch((error: Error) => this.log.error(error)));
+  }
+
+  dispose(): Promise<void> {
+    return this.sync(() => false);
+  }
+}
+
+/** A part of the extension. It pushes what must be disposed of onto `service.context.subscriptions`. */
+export type Feature = (service: Service) => void;

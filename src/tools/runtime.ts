@@ -1,0 +1,39 @@
+import type { StopLatch } from '../consent/stop';
+import { Driver, type DriverOptions } from '../driver/driver';
+import { claimRefPrefix } from '../driver/state';
+import { Desk } from '../engine/desk';
+import type { Debugger } from '../engine/ports';
+import type { Sessions } from '../sessions/sessions';
+import { Pipeline, type Recorder } from './pipeline';
+
+export interface RuntimeOptions extends DriverOptions {
+  sessions: Sessions;
+  latch: StopLatch;
+  recorder?: Recorder;
+  debug?: Debugger;
+}
+
+/** The three tools on a driver of their own. No process starts until the first call. */
+export class Runtime {
+  readonly driver: Driver;
+  readonly desk: Desk;
+  readonly pipeline: Pipeline;
+  private readonly stopListening: () => void;
+
+  constructor(private readonly options: RuntimeOptions) {
+    const { sessions, latch, recorder, debug } = options;
+    this.driver = new Driver(options);
+    this.desk = new Desk(this.driver.desktop, this.driver.launcher, claimRefPrefix(), debug);
+    this.pipeline = new Pipeline({ desk: this.desk, actor: this.driver, sessions, latch, recorder });
+    this.stopListening = latch.changed.on(() => {
+      if (latch.stopped) void this.pipeline.interrupt().then(() => sessions.endAll());
+    });
+  }
+
+  async dispose(): Promise<void> {
+    this.stopListening();
+    await this.pipeline.interrupt('Computer Use was turned off');
+    this.options.sessions.endAll();
+    await this.driver.dispose();
+  }
+}
