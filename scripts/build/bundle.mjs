@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { publishFile } from '../lib/files.mjs';
@@ -27,9 +26,7 @@ const stagedKoffi = {
 export async function bundle(extensionRoot, { minify = false } = {}) {
   const { outputFiles, metafile } = await esbuild.build({
     absWorkingDir: root,
-    entryPoints: Object.fromEntries(
-      Object.entries(entryPoints).filter(([, source]) => existsSync(join(root, source))),
-    ),
+    entryPoints,
     outdir: join(extensionRoot, 'dist'),
     bundle: true,
     platform: 'node',

@@ -54,6 +54,16 @@ export class Service {
     );
   }
 
+  /** Registers `computerUse.<name>`. */
+  command<Args extends unknown[]>(name: string, run: (...args: Args) => unknown): void {
+    this.context.subscriptions.push(vscode.commands.registerCommand(`computerUse.${name}`, run));
+  }
+
+  /** Listens for as long as the extension is active. */
+  listen<Event>(notifier: Notifier<Event>, listener: (event: Event) => void): void {
+    this.context.subscriptions.push({ dispose: notifier.on(listener) });
+  }
+
   async call(tool: Tool, input: unknown, caller: Caller, options?: CallOptions): Promise<Outcome> {
     await this.switching;
     return this.runtime?.pipeline.call(tool, input, caller, options) ?? { status: 'refused', text: DISABLED };

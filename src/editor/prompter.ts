@@ -1,0 +1,72 @@
+import { l10n, window } from 'vscode';
+import type { AccessQuestion, Choice, Prompter } from '../consent/consent';
+import type { Sensitivity } from '../consent/protected';
+import { SCREEN } from '../engine/model';
+import { commandLine, inert, visible } from './inert';
+
+const buttons = (): Record<Choice, string> => ({
+  session: l10n.t('Allow for This Session'),
+  always: l10n.t('Always Allow'),
+  background: l10n.t('Background Only'),
+  view: l10n.t('View Only'),
+  block: l10n.t('Block'),
+});
+
+export const warningFor = (sensitivity: Sensitivity): string =>
+  ({
+    terminal: l10n.t('Warning: this is a terminal. The agent could run any command as you.'),
+    passwords: l10n.t('Warning: this app holds passwords. The agent could read them.'),
+    settings: l10n.t('Warning: this app changes system settings.'),
+    screen: l10n.t('Warning: the whole screen shows every app, including those that you have not allowed.'),
+    files: l10n.t('Warning: this page can show files on this computer.'),
+  })[sensitivity];
+
+function headline({ caller, app, needs, command }: AccessQuestion): string {
+  const who = inert(caller.label);
+  const what = app.id === SCREEN ? l10n.t('the whole screen') : inert(app.name);
+  if (command) return l10n.t('Allow {0} to start and operate {1}?', who, what);
+  return needs === 'view'
+    ? l10n.t('Allow {0} to see {1}?', who, what)
+    : l10n.t('Allow {0} to operate {1}?', who, what);
+}
+
+function detail({ caller, app, command, isolated, sensitivity, choices }: AccessQuestion): string {
+  const reach = isolated
+    ? l10n.t('Allowing lets it read the app, click and type. Your own pointer and keyboard are not used.')
+    : l10n.t('Allowing lets it read the app, click and type, with your pointer and keyboard where needed.');
+  return [
+    sensitivity && warningFor(sensitivity),
+    command
+      ? l10n.t('Command: {0}', commandLine(command))
+      : app.id !== SCREEN && l10n.t('App: {0}', visible(app.id)),
+    caller.variables?.length &&
+      l10n.t('It can type the values of these environment variables: {0}', commandLine(caller.variables)),
+    reach,
+    choices.includes('background') && l10n.t('"Background Only" keeps your pointer and keyboard out of it.'),
+    l10n.t("What the app shows may be sent to the agent's model."),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** Modal, because Chat's own confirmations can be switched off by a repository. */
+export const prompter: Prompter = {
+  async access(question) {
+    const titles = buttons();
+    const answer = await window.showWarningMessage(
+      headline(question),
+      { modal: true, detail: detail(question) },
+      ...question.choices.map((choice) => ({ title: titles[choice], choice })),
+    );
+    return answer?.choice;
+  },
+
+  async upload({ caller, app, files }) {
+    const answer = await window.showWarningMessage(
+      l10n.t('Allow {0} to give {1} files from outside the workspace?', inert(caller.label), inert(app.name)),
+      { modal: true, detail: files.map(visible).join('\n') },
+      l10n.t('Upload'),
+    );
+    return answer !== undefined;
+  },
+};
