@@ -1,0 +1,28 @@
+import type { Backend } from './protocol';
+import type { Supervisor } from './supervisor';
+
+/** What macOS must allow the app that started the driver: the editor, or a terminal. */
+export type Permission = 'accessibility' | 'screen-recording';
+
+/** What the `cua` child also answers. */
+export interface PermissionsBackend extends Backend {
+  /** Never prompts. */
+  permissions(): Promise<Record<Permission, boolean>>;
+  /** Shows the system's prompt, which also adds the app to the list in its settings pane. */
+  requestPermission(permission: Permission): Promise<void>;
+}
+
+const PRIVACY = 'x-apple.systempreferences:com.apple.preference.security';
+
+export const SETTINGS_PANES: Record<Permission, string> = {
+  accessibility: `${PRIVACY}?Privacy_Accessibility`,
+  'screen-recording': `${PRIVACY}?Privacy_ScreenCapture`,
+};
+
+const asked = (supervisor: Supervisor) => supervisor as unknown as Supervisor<PermissionsBackend>;
+
+export const readPermissions = (supervisor: Supervisor): Promise<Record<Permission, boolean>> =>
+  asked(supervisor).call('permissions', []);
+
+export const requestPermission = (supervisor: Supervisor, permission: Permission): Promise<void> =>
+  asked(supervisor).call('requestPermission', [permission]);
