@@ -124,6 +124,8 @@ async function aftermath(
     if (other.id === window.id) scene = read;
   }
 
+  if (scene) call.witness.left?.(scene);
+
   const stillOpen = (id: string) => windows.some((other) => other.id === id);
   const touched = new Map(
     [...[...batch.before.values()].map((layer) => layer.window), window].map((one) => [one.id, one]),

@@ -54,7 +54,7 @@ export class Batch {
     for (let index = 0; index < this.steps.length && this.succeeded; index++) {
       const report = await this.runStep(index);
       this.reports.push(report);
-      await this.call.witness.step?.(report);
+      await this.call.witness.step?.(report, this.latest);
       this.stepStart = this.call.now();
     }
   }

@@ -61,6 +61,7 @@ export async function observe(call: Call, request: ObserveRequest): Promise<Outc
   }
   if (shown.lines.length === 0) throw new Refusal(`there is no page ${page}; the page before was the last`);
 
+  call.witness.left?.(scene);
   const unlisted = scene.layers.filter(
     ({ places }) => !view.roots.some(({ control }) => control === places[0]!.control),
   );

@@ -1,6 +1,7 @@
 import type { Step } from './language';
-import type { Picture, Point, Rect, Status, WindowInfo } from './model';
+import type { Control, Picture, Point, Rect, Status, WindowInfo } from './model';
 import type { Launched } from './ports';
+import type { Scene } from './scene';
 
 /** How input reached the app: through its accessibility interface, or as pointer or key events. */
 export type Route = 'accessibility' | 'pointer' | 'keyboard' | 'window' | 'process';
@@ -28,6 +29,9 @@ export interface StepReport {
 export interface InputEvent {
   window: WindowInfo;
   route: Route;
+  /** The window as the step found it, and the control that it settled on. */
+  scene?: Scene;
+  control?: Control;
   /** Where the target is on screen, in the coordinates of `Picture.area`. */
   where: () => Promise<Rect | Point | undefined>;
 }
@@ -37,7 +41,10 @@ export interface Witness {
   /** Just before a step's first input. */
   input?(event: InputEvent): Promise<void> | void;
   launched?(launched: Launched): void;
-  step?(report: StepReport): Promise<void> | void;
+  /** `scene` is there if the window was read after the step's last input. */
+  step?(report: StepReport, scene?: Scene): Promise<void> | void;
+  /** The window as an observation or a batch leaves it. */
+  left?(scene: Scene): void;
 }
 
 export interface Outcome {

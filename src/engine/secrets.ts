@@ -1,8 +1,12 @@
-const MASK = '•••';
+export const MASK = '•••';
 
 /** Text that must never be shown again, for as long as this process lives. */
 export class Secrets {
   private known: string[] = [];
+
+  get count(): number {
+    return this.known.length;
+  }
 
   add(secret: string): void {
     if (!secret.trim() || this.known.includes(secret)) return;

@@ -24,16 +24,19 @@ export async function verify(call: Call, request: VerifyRequest): Promise<Outcom
   const status = holds ? 'verified' : holds === false ? 'failed' : 'unknown';
   const detail = seen();
   const step = { do: 'wait' as const, window: request.window, expect, timeout_ms };
-  await call.witness.step?.({
-    index: 0,
-    ...call.desk.secrets.maskAll({ step, ...replayOf(call, step, window, [scene]) }),
-    status,
-    summary: 'verify',
-    detail,
-    notices: [],
-    window,
-    durationMs: call.now() - start,
-  });
+  await call.witness.step?.(
+    {
+      index: 0,
+      ...call.desk.secrets.maskAll({ step, ...replayOf(call, step, window, [scene]) }),
+      status,
+      summary: 'verify',
+      detail,
+      notices: [],
+      window,
+      durationMs: call.now() - start,
+    },
+    scene,
+  );
   const shot = request.screenshot ? await photograph(call, scene) : undefined;
   const lines = [`${status}: ${detail}`, shot?.line, !holds && UNTRUSTED];
   return { status, text: lines.filter(Boolean).join('\n'), picture: shot?.picture, window };

@@ -97,7 +97,8 @@ export class Pipeline {
         mayHaveSent = true;
         await Promise.all([record?.input?.(event), witness.input?.(event)]);
       },
-      step: async (report) => void (await Promise.all([record?.step?.(report), witness.step?.(report)])),
+      step: async (...seen) => void (await Promise.all([record?.step?.(...seen), witness.step?.(...seen)])),
+      left: (scene) => [record, witness].forEach((listener) => listener?.left?.(scene)),
     });
     const outcome = await tool.run(call, input).catch((error: unknown): Outcome => {
       const undecided = mayHaveSent || (tool.name === 'computer_verify' && !(error instanceof Refusal));

@@ -282,7 +282,13 @@ export class StepRun {
     await require();
     if (!this.route) {
       if (this.before) await this.onFirstInput(this.before);
-      await call.witness.input?.({ window, route, where: () => where().catch(() => undefined) });
+      await call.witness.input?.({
+        window,
+        route,
+        scene: this.latest ?? this.before,
+        control: this.subject?.control,
+        where: () => where().catch(() => undefined),
+      });
     }
     await require();
     const isFirst = !this.sent && !harmless;
