@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Consent, type Prompter } from '../consent/consent';
 import { StopLatch } from '../consent/stop';
@@ -6,6 +7,8 @@ import { ownPids } from '../driver/processes';
 import type { DesktopChoice } from '../driver/stage';
 import { Notifier } from '../engine/notifier';
 import type { Outcome } from '../engine/report';
+import { Journal } from '../sessions/journal';
+import { JournalRecorder } from '../sessions/recorder';
 import { type Caller, Sessions } from '../sessions/sessions';
 import type { Tool } from '../tools/definitions';
 import type { CallOptions } from '../tools/pipeline';
@@ -22,6 +25,8 @@ export class Service {
   readonly latch: StopLatch;
   readonly consent: Consent;
   readonly sessions: Sessions;
+  readonly journal: Journal;
+  readonly recorder: JournalRecorder;
   /** Filled in by features as they register, before the first runtime is made. */
   readonly hooks: Pick<RuntimeOptions, 'recorder' | 'debug' | 'configuration'> = {};
   runtime?: Runtime;
@@ -41,6 +46,16 @@ export class Service {
       isolated: () => !!this.runtime?.driver.stage.isPrivate,
     });
     this.sessions = new Sessions(this.consent);
+    this.journal = new Journal(join(context.globalStorageUri.fsPath, 'sessions'), {
+      limits: () => ({
+        maxAgeMs: this.settings.get('sessions.maxAgeDays', 14) * 86_400_000,
+        maxBytes: this.settings.get('sessions.maxSizeMB', 200) * 1e6,
+      }),
+      log: (line) => this.log.warn(line),
+    });
+    this.recorder = new JournalRecorder(this.journal, () => this.settings.get('sessions.screenshots', true));
+    this.hooks.recorder = this.recorder;
+    this.sessions.ended.on((session) => this.recorder.end(session));
   }
 
   get settings(): vscode.WorkspaceConfiguration {
@@ -99,8 +114,9 @@ export class Service {
     return (this.switching = this.switching.then(change).catch((error: Error) => this.log.error(error)));
   }
 
-  dispose(): Promise<void> {
-    return this.sync(() => false);
+  async dispose(): Promise<void> {
+    await this.sync(() => false);
+    await this.journal.flush();
   }
 }
 

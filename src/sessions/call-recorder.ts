@@ -1,0 +1,150 @@
+import { within } from '../engine/abort';
+import type { Call } from '../engine/call';
+import type { Picture, Point, Rect, WindowInfo } from '../engine/model';
+import type { InputEvent, Outcome, StepReport } from '../engine/report';
+import type { Scene } from '../engine/scene';
+import { MASK } from '../engine/secrets';
+import type { CallRecord } from '../tools/pipeline';
+import { type Camera, markOn } from './camera';
+import type { Journal } from './journal';
+import type { CallHeader, Entry, Gap, Shot } from './record';
+import { entersText, scrub, stepRecord, windowRecord } from './redact';
+import type { SessionWriter } from './writer';
+
+/** How long a step waits for its picture. One that takes longer is stored when it comes. */
+const CAPTURE_WAIT_MS = 35;
+
+/** What the agent is doing at this moment. */
+export interface Activity {
+  window: WindowInfo;
+  place?: Rect | Point;
+}
+
+export interface CallParts {
+  header: CallHeader;
+  call: Call;
+  journal: Journal;
+  writer: SessionWriter;
+  /** Absent when pictures are turned off. */
+  camera?: Camera;
+  onActivity(activity: Activity): void;
+}
+
+interface Use {
+  step?: number;
+  when: 'before' | 'after';
+}
+
+/** Records one call. A step costs one picture, since the one before an input is also the one after the last. */
+export class CallRecorder implements CallRecord {
+  private stepIndex = 0;
+  private event?: InputEvent;
+  /** Steps that have no picture of their effect yet. */
+  private waiting: { step: number; app: string }[] = [];
+  private lastScene?: Scene;
+  /** Pictures still on their way, which a secret that is typed meanwhile would spoil. */
+  private readonly developing = new Set<{ spoilt: boolean }>();
+  private knownSecrets: number;
+
+  constructor(private readonly parts: CallParts) {
+    this.knownSecrets = parts.call.desk.secrets.count;
+    parts.writer.append({ type: 'call', call: parts.header });
+  }
+
+  async input(event: InputEvent): Promise<void> {
+    const { window, scene } = (this.event = event);
+    const place = this.parts.camera ? event.where() : Promise.resolve(undefined);
+    void place.then((place) => this.parts.onActivity({ window, place }));
+    if (scene) await this.photograph(scene, { step: this.stepIndex, when: 'before' }, place);
+  }
+
+  async step(report: StepReport, scene?: Scene): Promise<void> {
+    const { header, writer, camera } = this.parts;
+    const { event } = this;
+    this.event = undefined;
+    this.stepIndex = report.index + 1;
+    this.scrubIfNeeded();
+    if (event && entersText(report.step) && report.step.text!.includes(MASK) && !event.control?.secure) {
+      for (const picture of this.developing) picture.spoilt = true;
+      if (report.status !== 'verified') camera?.expose(event.window.pid);
+    }
+    writer.append({ type: 'step', call: header, step: stepRecord(report, this.describe(report.window)) });
+    if (!report.window) return;
+    this.waiting.push({ step: report.index, app: report.window.app.id });
+    this.lastScene = scene;
+    if (event) return;
+    this.parts.onActivity({ window: report.window });
+    if (scene) await this.photograph(scene);
+  }
+
+  left(scene: Scene): void {
+    this.lastScene = scene;
+  }
+
+  end({ status, text, window }: Outcome): void {
+    const { header, writer } = this.parts;
+    this.scrubIfNeeded();
+    const result = { status, text, window: this.describe(window), durationMs: Date.now() - header.startedAt };
+    writer.append({ type: 'result', call: header, result });
+    const hasSteps = this.stepIndex > 0;
+    if (window && !hasSteps) this.parts.onActivity({ window });
+    if (this.lastScene) void this.photograph(this.lastScene, hasSteps ? undefined : { when: 'after' });
+  }
+
+  private describe(window: WindowInfo | undefined) {
+    const { gate, desk } = this.parts.call;
+    return (
+      window && windowRecord(gate.allows(window, 'view') ? window : { ...window, title: '' }, desk.secrets)
+    );
+  }
+
+  private scrubIfNeeded(): void {
+    const { secrets } = this.parts.call.desk;
+    if (secrets.count === this.knownSecrets) return;
+    this.knownSecrets = secrets.count;
+    const { writer, journal } = this.parts;
+    const revise = () => writer.revise((entries) => scrub(entries, secrets));
+    revise();
+    if (this.developing.size > 0) void journal.track(Promise.all(this.stored).then(revise));
+  }
+
+  private readonly stored: Promise<void>[] = [];
+
+  private async photograph(
+    scene: Scene,
+    own?: Use,
+    place?: Promise<Rect | Point | undefined>,
+  ): Promise<void> {
+    const { camera, call, journal } = this.parts;
+    const uses: Use[] = [
+      ...this.waiting
+        .filter(({ app }) => app === scene.window.app.id)
+        .map(({ step }) => ({ step, when: 'after' as const })),
+      ...(own ? [own] : []),
+    ];
+    this.waiting = [];
+    if (!camera || uses.length === 0 || call.signal.aborted) return;
+    const state = { spoilt: false };
+    this.developing.add(state);
+    const stored = journal.track(
+      Promise.all([camera.shoot(call, scene), place]).then(([picture, target]) => {
+        this.developing.delete(state);
+        this.store(state.spoilt ? 'secret' : picture, uses, target);
+      }),
+    );
+    this.stored.push(stored);
+    await within(CAPTURE_WAIT_MS, stored, () => {});
+  }
+
+  private store(picture: Picture | Gap, uses: Use[], target?: Rect | Point): void {
+    const { header, writer } = this.parts;
+    const entry = (use: Use, shot: Shot): Entry => ({ type: 'shot', call: header, ...use, shot });
+    if (typeof picture === 'string')
+      return uses.forEach((use) => writer.append(entry(use, { gap: picture })));
+    const { png, width, height } = picture;
+    const mark = target && markOn(picture, target);
+    writer.appendPicture(png, (file) =>
+      uses.map((use) => entry(use, { file, width, height, mark: use.when === 'before' ? mark : undefined })),
+    );
+  }
+}

@@ -1,0 +1,50 @@
+import type { Call } from '../engine/call';
+import { type Picture, type Point, type Rect, SCREEN } from '../engine/model';
+import { withheld } from '../engine/pictures';
+import { blindSpot, placesIn, type Scene } from '../engine/scene';
+import type { Gap } from './record';
+
+const MAX_SIDE = 1280;
+
+/** Takes the journal's pictures. It reads no tree and asks no question, so a call cannot tell that it is there. */
+export class Camera {
+  /** Processes that were sent a secret which their controls do not give away, though their pixels may. */
+  private readonly exposed = new Set<number>();
+
+  expose(pid: number): void {
+    this.exposed.add(pid);
+  }
+
+  async shoot(call: Call, scene: Scene): Promise<Picture | Gap> {
+    const ids = scene.layers.map(({ window }) => window.id);
+    const gap = this.objection(call, scene);
+    if (gap) return gap;
+    // Asking a driver that has gone for the screen would start another.
+    if (!scene.windows.every(({ id }) => call.desk.desktop.isCurrent(id))) return 'failed';
+    return call.desk.desktop.capture(ids, MAX_SIDE).catch(() => 'failed' as const);
+  }
+
+  private objection(call: Call, scene: Scene): Gap | undefined {
+    const windows = scene.layers.map(({ window }) => window);
+    if (windows.length === 0) return 'closed';
+    const frames = placesIn(scene).flatMap(({ control: { app } }) => (app ? { app } : []));
+    if (![...windows, ...frames].every((subject) => call.gate.allows(subject, 'view'))) return 'consent';
+    if (call.desk.secrets.count === 0) return undefined;
+    const unreadable = scene.window.id === SCREEN || blindSpot(scene);
+    return unreadable || windows.some(({ pid }) => this.exposed.has(pid)) || withheld(call, scene)
+      ? 'secret'
+      : undefined;
+  }
+}
+
+/** A place on screen, in a picture's pixels. */
+export function markOn({ area, width }: Omit<Picture, 'png'>, place: Rect | Point): Rect {
+  const scaled = (length: number) => Math.round((length * width) / area.width);
+  const size = 'width' in place ? place : { width: 0, height: 0 };
+  return {
+    x: scaled(place.x - area.x),
+    y: scaled(place.y - area.y),
+    width: scaled(size.width),
+    height: scaled(size.height),
+  };
+}
