@@ -21,13 +21,13 @@ const MAX_QUIETING_MS = 400;
 /** The changes are a courtesy, so they may use only part of a result. */
 const CHANGES_BYTES = 5_000;
 
-export async function act(call: Call, request: ActRequest): Promise<Outcome> {
+export async function act(call: Call, request: ActRequest, isReplay = false): Promise<Outcome> {
   const [first, ...rest] = request.steps;
   const steps = [
     first!.do === 'launch' ? first! : { ...first!, window: first!.window ?? request.window },
     ...rest,
   ];
-  const batch = new Batch(call, steps);
+  const batch = new Batch(call, steps, isReplay);
   try {
     await batch.run();
     const { status, headline } = conclude(batch, steps.length);

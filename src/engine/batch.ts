@@ -5,6 +5,7 @@ import { type Condition, DEFAULT_TIMEOUT_MS, hasTarget, type Step } from './lang
 import { label } from './lines';
 import { describeTarget, entryOf } from './locate';
 import type { Status, WindowInfo } from './model';
+import { photograph } from './pictures';
 import { replayOf } from './replay';
 import type { StepReport } from './report';
 import type { Layer, Scene } from './scene';
@@ -39,9 +40,11 @@ export class Batch {
   constructor(
     private readonly call: Call,
     private readonly steps: Step[],
+    /** A flow: it has no time limit, and no model that looks first or plans again. */
+    private readonly isReplay = false,
   ) {
     this.stepStart = call.now();
-    this.end = this.stepStart + CALL_LIMIT_MS;
+    this.end = this.stepStart + (isReplay ? Infinity : CALL_LIMIT_MS);
   }
 
   get succeeded(): boolean {
@@ -63,6 +66,8 @@ export class Batch {
   private async foresee(): Promise<void> {
     const { call } = this;
     this.windowsBefore = await call.windows();
+    // A flow's refusal must come at the step that it is about.
+    if (this.isReplay) return;
     const deadline = this.stepStart + Math.min(this.steps[0]!.timeout_ms ?? DEFAULT_TIMEOUT_MS, 2_000);
     const scenes = new Map<string, Scene>();
     let window: WindowInfo | undefined;
@@ -164,7 +169,8 @@ export class Batch {
     const scenes = [run.before, run.latest].filter((scene) => !!scene);
     return {
       index,
-      ...call.desk.secrets.maskAll({ step, ...replayOf(call, step, run.window, scenes) }),
+      step: call.desk.secrets.maskAll(step),
+      ...replayOf(call, step, run.window, scenes),
       ...result,
       summary: summarize(call, run),
       route: run.route,
@@ -184,7 +190,8 @@ export class Batch {
   }
 
   private async perform(run: StepRun): Promise<Result> {
-    const { expect } = run.step;
+    const { expect, x, to } = run.step;
+    if (this.isReplay && (x ?? to?.x) !== undefined) await photograph(this.call, await run.scene());
     const effect = await handlers[run.step.do](run);
     if (effect.status === 'failed') return effect;
     if (effect.status === 'sent') this.unproven.push(this.reports.length);

@@ -1,73 +1,134 @@
 import type { Call } from './call';
-import type { Step, Target } from './language';
+import { type Condition, namesControl, type Step, type Target } from './language';
 import { candidates, follow, narrow } from './locate';
 import { SCREEN, type WindowInfo } from './model';
-import { placesIn, type Scene } from './scene';
-import { ancestors, type Place } from './tree';
+import { Refs } from './refs';
+import type { StepReport } from './report';
+import { frontOf, placesIn, type Scene } from './scene';
+import { mapText, toTemplate } from './template';
+import { ancestors, isInside, ITEM_ROLES, type Place, subtree } from './tree';
+import { matchWindows } from './windows';
 
-/** A step as it can run in another process: each ref becomes the shortest name that meant only it. */
-export function replayOf(call: Call, step: Step, window: WindowInfo | undefined, scenes: Scene[]) {
-  let unstable: string | undefined;
-  const find = (ref: string) =>
-    call.desk.refs.get(ref) && call.desk.desktop.isCurrent(call.desk.refs.get(ref)!.window.id)
-      ? scenes.flatMap((scene) => follow(call, scene, ref).map((place) => ({ scene, place })))[0]
-      : undefined;
+/** A longer name is content rather than a caption. */
+const MAX_NAME = 200;
 
-  const rename = <T extends Target>(target: T): T => {
-    if (target.x !== undefined) unstable = 'it aims at pixels, which move when the layout does';
-    const { ref, within, ...rest } = target;
-    const known = call.desk.refs.get(ref ?? within ?? '');
-    if (!known) return target;
-    if (ref === undefined) {
-      if (known.control && !known.control.name) unstable = 'the control that within names has no name';
-      return { ...rest, within: known.control?.name || undefined } as T;
-    }
-    const found = find(ref);
-    const named = found?.place.parent
-      ? shortestName(call, found.scene, found.place)
-      : { role: known.control?.role, name: known.control?.name || undefined };
-    if (named.nth !== undefined) unstable = 'its control has no name of its own, so it goes by position';
-    return { ...rest, role: undefined, name: undefined, nth: undefined, ...named } as T;
+/**
+ * A step as a flow holds it: each ref becomes the shortest name that meant only it, and each secret
+ * a numbered variable. `scenes` are from before the step's input and after it.
+ */
+export function replayOf(
+  call: Call,
+  step: Step,
+  window: WindowInfo | undefined,
+  scenes: Scene[],
+): Pick<StepReport, 'replay' | 'unstable'> {
+  const namer = new Namer(call, scenes);
+  const replay = {
+    ...namer.target(step),
+    window: step.do === 'launch' || !window ? undefined : namer.window(window, step.window),
+    to: step.to && namer.target(step.to),
+    expect: step.expect?.map((condition) => namer.condition(condition)),
   };
-
-  const replay = { ...rename(step), to: step.to && rename(step.to), expect: step.expect?.map(rename) };
-  const transient =
-    step.window !== undefined && (call.desk.refs.get(step.window) || /^pid:/i.test(step.window));
-  if (transient && window) replay.window = windowName(window, scenes[0]?.windows ?? []);
-  return { replay, unstable };
+  const hide = (text: string) =>
+    toTemplate(
+      call.desk.secrets
+        .split(text)
+        .map((piece) => (typeof piece === 'string' ? piece : { variable: `SECRET_${piece}` })),
+    );
+  return { replay: mapText(replay, hide), unstable: namer.unstable };
 }
 
-/** An app's name outlasts a title, which changes with the document. */
-export function windowName(window: WindowInfo, windows: WindowInfo[]): string {
-  if (window.id === SCREEN) return 'screen:';
-  const siblings = windows.filter(
-    (other) => other.app.id === window.app.id && other.id !== window.id && !other.owner,
-  );
-  return siblings.length === 0 ? window.app.name : window.title;
+class Namer {
+  unstable?: string;
+
+  constructor(
+    private readonly call: Call,
+    private readonly scenes: Scene[],
+  ) {}
+
+  /** An app's name outlasts a title, which changes with the document. */
+  window(window: WindowInfo, given?: string): string {
+    if (window.id === SCREEN) return 'screen:';
+    if (given !== undefined && !this.call.desk.refs.get(given) && !/^pid:/i.test(given)) return given;
+    const open = [window, ...(this.scenes[0]?.windows ?? []).filter(({ id }) => id !== window.id)];
+    const names = [window.app.name, window.title].filter(Boolean);
+    const unique = names.find((name) => {
+      const [match, other] = matchWindows(this.call, name, open);
+      return match === window && !other;
+    });
+    if (!unique && given !== undefined) this.unstable = 'another window has the same app and title';
+    return unique ?? names.at(-1)!;
+  }
+
+  /** A condition is about what the step left, in which a label may have a new text and so a new name. */
+  condition(condition: Condition): Condition {
+    const after = this.scenes.slice(-1);
+    const named = this.target(condition, [...after, ...this.scenes]);
+    const isAboutWindow = !namesControl(named) && Object.values(named).every((field) => field === undefined);
+    if (named !== condition && condition.exists === false && after[0] && namesControl(named)) {
+      const isBare = (named.text ?? named.value ?? named.nth) === undefined;
+      if (isBare && candidates(this.call, after[0], placesIn(after[0]), named).length > 0)
+        this.unstable = 'other controls have the name of the one that must be gone';
+    }
+    return isAboutWindow ? { exists: true } : named;
+  }
+
+  target<T extends Target>(target: T, scenes = this.scenes): T {
+    if (target.x !== undefined) this.unstable = 'it aims at pixels, which move when the layout does';
+    const { refs, desktop } = this.call.desk;
+    const known = refs.get(target.ref ?? target.within ?? '');
+    if (!known) {
+      if (target.nth !== undefined) this.unstable = 'it picks its control by position';
+      return target;
+    }
+    const bare = { ...target, ref: undefined, role: undefined, name: undefined, within: undefined };
+    const found = desktop.isCurrent(known.window.id) ? this.find(target, scenes) : undefined;
+    const name = known.control?.name || undefined;
+    if (found?.place.parent) {
+      const named = shortestName(this.call, found.scene, found.place);
+      if (named.nth !== undefined) this.unstable = 'no name tells its control apart, so it goes by position';
+      return { ...bare, nth: undefined, ...named };
+    }
+    if (known.control && !name) this.unstable = 'its control has no name';
+    return target.ref === undefined
+      ? { ...target, within: name }
+      : { ...bare, nth: undefined, role: known.control?.role, name };
+  }
+
+  private find(target: Target, scenes: Scene[]): { scene: Scene; place: Place } | undefined {
+    for (const scene of scenes) {
+      const [place, other] =
+        target.ref === undefined
+          ? narrow(candidates(this.call, scene, placesIn(scene), target), target, () => false)
+          : follow(this.call, scene, target.ref);
+      if (place && !other) return { scene, place };
+    }
+    return undefined;
+  }
 }
+
+const usable = (name: string) => !!name && name.length <= MAX_NAME && !Refs.resembles(name);
 
 function shortestName(call: Call, scene: Scene, place: Place): Target {
   const { role } = place.control;
-  const name = place.control.name || undefined;
-  const scope = placesIn(scene).filter(({ window }) => window.id === place.window.id);
+  const name = usable(place.control.name) ? place.control.name : undefined;
+  const front = frontOf(scene)!;
+  const scope = isInside(place, front) ? subtree(front) : placesIn(scene);
   const matches = (target: Target) => candidates(call, scene, scope, target);
-  const containers = ancestors(place).flatMap(({ control, parent }) =>
-    parent && control.name ? control.name : [],
-  );
-  const tries: Target[] = [
-    ...(name ? [{ name }] : []),
-    { role, name },
-    ...containers.flatMap((within) => [...(name ? [{ name, within }] : []), { role, name, within }]),
-  ];
+  // A row is known by any of its cells.
+  const containers = ancestors(place)
+    .filter(({ parent }) => parent)
+    .flatMap((above) => (ITEM_ROLES.includes(above.control.role) ? subtree(above).slice(0, 12) : [above]))
+    .map(({ control }) => control.name)
+    .filter((other) => usable(other) && other !== name);
+  const tries = [undefined, ...new Set(containers)].flatMap((within): Target[] => [
+    ...(name ? [{ name, within }] : []),
+    { role, name, within },
+  ]);
   const unique = tries.find((target) => {
     const found = narrow(matches(target), target, () => false);
     return found.length === 1 && found[0]!.control === place.control;
   });
-  return (
-    unique ?? {
-      role,
-      name,
-      nth: matches({ role, name }).findIndex(({ control }) => control === place.control) + 1 || undefined,
-    }
-  );
+  const nth = () => matches({ role, name }).findIndex(({ control }) => control === place.control) + 1;
+  return unique ?? { role, name, nth: nth() || undefined };
 }

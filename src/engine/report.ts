@@ -11,7 +11,7 @@ export interface StepReport {
   index: number;
   /** As given, with secrets masked. */
   step: Step;
-  /** The step with names in place of refs, so that it can run again in another process. */
+  /** The step as a flow holds it: with its window, names in place of refs, and variables for secrets. */
   replay: Step;
   /** Why `replay` may not find its target, if so. */
   unstable?: string;

@@ -2,7 +2,9 @@ export const MASK = '•••';
 
 /** Text that must never be shown again, for as long as this process lives. */
 export class Secrets {
+  /** Longest first. */
   private known: string[] = [];
+  private readonly numbers = new Map<string, number>();
 
   get count(): number {
     return this.known.length;
@@ -10,6 +12,7 @@ export class Secrets {
 
   add(secret: string): void {
     if (!secret.trim() || this.known.includes(secret)) return;
+    this.numbers.set(secret, this.numbers.size + 1);
     this.known = [...this.known, secret].sort((a, b) => b.length - a.length);
   }
 
@@ -19,6 +22,16 @@ export class Secrets {
 
   mask(text: string): string {
     return this.known.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+  }
+
+  /** Text in pieces, with each secret replaced by a number of its own. */
+  split(text: string): (string | number)[] {
+    const secret = this.known.find((known) => text.includes(known));
+    if (secret === undefined) return [text];
+    return text
+      .split(secret)
+      .flatMap((part) => [this.numbers.get(secret)!, ...this.split(part)])
+      .slice(1);
   }
 
   /** A copy of plain data with every string in it masked. */

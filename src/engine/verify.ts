@@ -27,7 +27,8 @@ export async function verify(call: Call, request: VerifyRequest): Promise<Outcom
   await call.witness.step?.(
     {
       index: 0,
-      ...call.desk.secrets.maskAll({ step, ...replayOf(call, step, window, [scene]) }),
+      step: call.desk.secrets.maskAll(step),
+    ...replayOf(call, step, window, [scene]),
       status,
       summary: 'verify',
       detail,

@@ -39,7 +39,7 @@ function decoded(value: unknown): unknown {
   }
 }
 
-const spelling = (word: string) => word.toLowerCase().replace(/[\s_-]/g, '');
+export const spelling = (word: string) => word.toLowerCase().replace(/[\s_-]/g, '');
 
 /** Respells what has one meaning. The rest is left for the schema to refuse. */
 export function coerce(value: unknown, schema: JsonSchema): unknown {

@@ -1,0 +1,90 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { messageOf } from '../engine/errors';
+import { findFlows, readFlow, shardOf } from '../flows/files';
+import { type Flow, FlowError } from '../flows/flow';
+import { type Entry, junitReport } from '../flows/junit';
+import { inert, stepLine, verdictLines } from '../flows/progress';
+import { runFlow, variablesOf } from '../flows/run';
+import { standaloneRuntime } from './standalone';
+
+export interface RunOptions {
+  allow?: string[];
+  junit?: string;
+  traces?: string;
+  shard?: string;
+  privateDesktop?: boolean;
+}
+
+/** Returns the exit code. Bad input is thrown, before anything runs. */
+export async function run(paths: string[], options: RunOptions): Promise<number> {
+  // --allow takes all the words after it.
+  const isFile = (word: string) => /\.ya?ml$/i.test(word) && !word.includes('://');
+  const { allow: words = [], junit, shard, privateDesktop } = options;
+  const entries: Entry[] = (await load([...paths, ...words.filter(isFile)], shard)).map((flow) => ({ flow }));
+  // Written now too, so that a bad path shows at once and no earlier run's report is left standing.
+  const report = () => junit && save(junit, junitReport(entries));
+  await report();
+
+  const interruption = new AbortController();
+  const { signal } = interruption;
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => interruption.abort());
+  const allow = words.filter((word) => !isFile(word));
+  const runtime = standaloneRuntime({ allow, allowLaunched: true, privateDesktop });
+  try {
+    for (const [at, entry] of entries.entries()) {
+      if (signal.aborted) break;
+      const { flow } = entry;
+      console.log(`[${at + 1}/${entries.length}] ${inert(flow.name)} (${inert(flow.file)})`);
+      entry.result = await runFlow(runtime.pipeline, flow, {
+        env: process.env,
+        signal,
+        onStep: (step, line) => console.log(stepLine(step, line)),
+      });
+      console.log(`${verdictLines(entry.result)}\n`);
+      await report();
+    }
+  } finally {
+    await runtime.dispose();
+  }
+  const ran = entries.flatMap(({ result }) => result ?? []);
+  const failed = ran.filter(({ failure }) => failure).length;
+  const notRun = entries.length - ran.length;
+  console.log(`${ran.length - failed} passed, ${failed} failed${notRun > 0 ? `, ${notRun} not run` : ''}`);
+  return failed + notRun > 0 ? 1 : 0;
+}
+
+/** The flows of this shard. A bad file in any shard is told, with all the others. */
+async function load(paths: string[], shard = '1/1'): Promise<Flow[]> {
+  if (paths.length === 0)
+    throw new Error('name a flow or a folder of them, before --allow: computer-use run FLOW…');
+  const flows: Flow[] = [];
+  const problems: string[] = [];
+  const note = (file: string, error: unknown) =>
+    problems.push(error instanceof FlowError ? error.message : `${file}: ${messageOf(error)}`);
+  for (const file of await findFlows(paths)) {
+    await readFlow(file).then(
+      (flow) => flows.push(flow),
+      (error) => note(file, error),
+    );
+  }
+  const own = shardOf(flows, shard);
+  for (const flow of own) {
+    try {
+      variablesOf(flow, process.env);
+    } catch (error) {
+      note(flow.file, error);
+    }
+  }
+  if (problems.length > 0) throw new Error(`${problems.join('\n')}\nNothing ran.`);
+  return own;
+}
+
+async function save(path: string, text: string): Promise<void> {
+  try {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text);
+  } catch (cause) {
+    throw new Error(`${path} could not be written: ${messageOf(cause)}`, { cause });
+  }
+}

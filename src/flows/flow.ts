@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { type Step, step } from '../engine/language';
+
+export const FLOW_VERSION = 1;
+export const FLOW_GLOB = '**/*.flow.{yaml,yml}';
+export const MAX_FLOW_BYTES = 1_000_000;
+
+export const isFlowPath = (path: string): boolean => /\.flow\.ya?ml$/i.test(path);
+
+const word = z.string().min(1).max(2_000);
+
+export const flowFile = z.strictObject({
+  version: z.literal(FLOW_VERSION, `must be ${FLOW_VERSION}; start the file with "version: ${FLOW_VERSION}"`),
+  name: word.describe('What the flow tests'),
+  window: word.optional().describe('The title or app to start in, unless the first step is a launch'),
+  steps: z.array(step).min(1, 'needs at least one step').describe('Run in order, until one goes wrong'),
+});
+
+/** A flow that has been read and checked. Its texts may hold variables. */
+export interface Flow {
+  /** As the user knows it. */
+  file: string;
+  name: string;
+  window?: string;
+  steps: Step[];
+  /** Where each step starts, from 1. */
+  lines: number[];
+  /** Each variable that it reads, and the line where it first does. */
+  variables: Map<string, number>;
+}
+
+export interface Problem {
+  /** From 1. */
+  line: number;
+  message: string;
+}
+
+/** Why a flow cannot run at all. */
+export class FlowError extends Error {
+  override name = 'FlowError';
+
+  constructor(
+    file: string,
+    readonly problems: Problem[],
+  ) {
+    super(problems.map(({ line, message }) => `${file}:${line}: ${message}`).join('\n'));
+  }
+}

@@ -1,0 +1,34 @@
+import type { StepReport } from '../engine/report';
+import type { FlowResult } from './run';
+
+export const UNCHECKED = 'No expect confirmed its last input, so it would also pass if that did nothing.';
+
+export const seconds = (ms: number): string => (ms / 1000).toFixed(2);
+
+/** Text from a file, made unable to move a terminal's cursor or start a line. */
+export const inert = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
+
+const indent = (text: string, by: string) => text.replace(/^/gm, by);
+
+export function stepLine({ status, summary, detail, notices }: StepReport, line: number): string {
+  // What went wrong is told once, in the verdict.
+  const wentWell = status === 'sent' || status === 'verified';
+  const head = `${String(line).padStart(5)}  ${status.padEnd(8)} ${summary}`;
+  if (!wentWell) return head;
+  return [
+    detail ? `${head}: ${detail}` : head,
+    ...notices.map((notice) => indent(notice, ' '.repeat(16))),
+  ].join('\n');
+}
+
+/** Starts with file and line, which terminals and CI logs turn into a link. */
+export function failureText({ flow, failure }: FlowResult): string {
+  return failure ? `${inert(flow.file)}:${failure.line}: ${failure.status}: ${failure.message}` : '';
+}
+
+export function verdictLines(result: FlowResult): string {
+  const { flow, failure, unchecked, durationMs } = result;
+  const verdict = `${failure ? 'FAIL' : 'PASS'} ${inert(flow.name)} (${seconds(durationMs)} s)`;
+  const more = failure ? failureText(result) : unchecked && UNCHECKED;
+  return more ? `${verdict}\n${indent(more, '  ')}` : verdict;
+}

@@ -1,0 +1,121 @@
+import { Document, isMap, type YAMLMap, type YAMLSeq } from 'yaml';
+import type { Step } from '../engine/language';
+import type { StepReport } from '../engine/report';
+import { mapText, parseTemplate, toTemplate } from '../engine/template';
+import { FLOW_VERSION } from './flow';
+
+/** What a recording needs of a step that ran. */
+export type Recorded = Pick<StepReport, 'replay' | 'unstable' | 'status' | 'route'> & {
+  window?: { id: string };
+};
+
+export interface Recording {
+  text: string;
+  /** How many steps have a comment that asks for a look. */
+  doubts: number;
+  variables: string[];
+}
+
+/** The fields that a reader looks for first. The rest follow as they came, and `expect` last. */
+const LEADING = ['do', 'window', 'app', 'role', 'name', 'within', 'nth'];
+
+/**
+ * A session's steps as a flow file, or undefined if none is worth keeping.
+ * Paths under `folder` become relative, so that the flow runs in another checkout.
+ */
+export function recordFlow(name: string, reports: Recorded[], folder?: string): Recording | undefined {
+  const kept = reports.filter(mattered);
+  if (kept.length === 0) return undefined;
+  const variables = new Map<string, string>();
+  let current: string | undefined;
+  const steps = kept.map(({ replay, window, status }) => {
+    const step = nameSecrets(relocate(replay, folder), variables);
+    if (window && window.id === current) delete step.window;
+    if (status !== 'verified' && status !== 'sent') delete step.expect;
+    current = window?.id;
+    return ordered(step);
+  });
+  const { window, ...first } = steps[0]!;
+  const document = new Document({ version: FLOW_VERSION, name, window, steps: [first, ...steps.slice(1)] });
+  const nodes = (document.get('steps') as YAMLSeq<YAMLMap>).items;
+  const doubts = kept.map(doubtsAbout);
+  for (const [at, node] of nodes.entries()) {
+    node.commentBefore = doubts[at]!.map((doubt) => ` ${doubt}`).join('\n') || undefined;
+    for (const field of ['args', 'path', 'modifiers', 'files', 'bounds', 'to']) {
+      const value = node.get(field, true) as YAMLSeq | YAMLMap | undefined;
+      if (value) value.flow = isMap(value) || value.items.length < 8;
+    }
+  }
+  const remarks = [
+    window !== undefined && ' The window must be open. To run without the editor, pass --allow with its app.',
+    variables.size > 0 && ` Set these environment variables first: ${[...variables.values()].join(', ')}.`,
+  ];
+  document.commentBefore = remarks.filter(Boolean).join('\n') || null;
+  return {
+    text: document.toString({ lineWidth: 0, flowCollectionPadding: false, blockQuote: false }),
+    doubts: doubts.filter((list) => list.length > 0).length,
+    variables: [...variables.values()],
+  };
+}
+
+/** A step that went wrong is kept only if it sent input, which the steps after it built on. */
+function mattered({ status, route, replay }: Recorded): boolean {
+  if (status === 'verified' || status === 'sent') return true;
+  return status !== 'refused' && !!route && replay.do !== 'launch';
+}
+
+function doubtsAbout({ status, unstable, replay }: Recorded): string[] {
+  const dropped = replay.expect ? ', so its expect is left out' : '';
+  return [
+    unstable && `No stable name: ${unstable}.`,
+    status === 'failed' && `This step failed when it was recorded${dropped}.`,
+    status === 'unknown' && `This step's outcome was unknown when it was recorded${dropped}.`,
+    replay.configuration && 'Only the editor runs a configuration. For CI, launch with app and args.',
+  ].filter((doubt) => typeof doubt === 'string');
+}
+
+/** Calls each secret after the field that it was first entered in. */
+function nameSecrets(step: Step, names: Map<string, string>): Step {
+  const field = (step.name?.includes('${env:') ? '' : (step.name ?? ''))
+    .normalize('NFD')
+    .replace(/\p{M}/gu, '')
+    .toUpperCase();
+  const nameOf = (secret: string, base: string) => {
+    const taken = [...names.values()];
+    // A prefix keeps a field called "User" or "Path" from reading the shell's variable.
+    const wanted = `FLOW_${
+      base
+        .match(/[A-Z\d]+/g)
+        ?.slice(0, 4)
+        .join('_') ?? 'SECRET'
+    }`;
+    let name = wanted;
+    for (let count = 2; taken.includes(name); count++) name = `${wanted}_${count}`;
+    if (!names.has(secret)) names.set(secret, name);
+    return names.get(secret)!;
+  };
+  return mapText(step, (text, [key]) =>
+    toTemplate(
+      parseTemplate(text).map((piece) =>
+        typeof piece === 'string' ? piece : { variable: nameOf(piece.variable, key === 'text' ? field : '') },
+      ),
+    ),
+  );
+}
+
+function relocate(step: Step, folder?: string): Step {
+  if (!folder) return step;
+  return mapText(step, (text, [key]) => {
+    const isPath = ['app', 'args', 'files'].includes(String(key)) && text.startsWith(folder);
+    const rest = text.slice(folder.length);
+    return isPath && /^[\\/]./.test(rest) ? `.${rest.replaceAll(rest[0]!, '/')}` : text;
+  });
+}
+
+function ordered<T extends object>(fields: T): T {
+  const rank = (key: string) => (key === 'expect' ? 99 : LEADING.indexOf(key) + 1 || 50);
+  const entries = Object.entries(fields).sort(([a], [b]) => rank(a) - rank(b));
+  return Object.fromEntries(
+    entries.map(([key, value]) => [key, key === 'expect' ? (value as object[]).map(ordered) : value]),
+  ) as T;
+}

@@ -1,0 +1,132 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { act, type ActRequest } from '../engine/act';
+import type { Call } from '../engine/call';
+import type { Picture, Status } from '../engine/model';
+import { photograph } from '../engine/pictures';
+import type { Launched } from '../engine/ports';
+import type { Outcome, StepReport } from '../engine/report';
+import { mapText, parseTemplate } from '../engine/template';
+import type { Caller } from '../sessions/sessions';
+import { actTool, type Tool } from '../tools/definitions';
+import type { Pipeline } from '../tools/pipeline';
+import { type Flow, FlowError, flowFile } from './flow';
+
+export interface Failure {
+  /** `unknown` leaves open whether the app is at fault. It never passes, and is never tried again. */
+  status: Exclude<Status, 'verified' | 'sent'>;
+  line: number;
+  message: string;
+  /** Of a check that was decided. */
+  expected?: string;
+  actual?: string;
+  picture?: Picture;
+}
+
+export interface FlowResult {
+  flow: Flow;
+  caller: Caller;
+  reports: StepReport[];
+  /** Absent if the flow passed. */
+  failure?: Failure;
+  /** It passed, but its last input was followed by no check that the input made true. */
+  unchecked: boolean;
+  durationMs: number;
+}
+
+export interface RunOptions {
+  env: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  onStep?: (report: StepReport, line: number) => void;
+}
+
+/** The values of a flow's variables. An empty one is what CI gives for a secret that it lacks. */
+export function variablesOf(flow: Flow, env: NodeJS.ProcessEnv): Map<string, string> {
+  const missing = [...flow.variables].filter(([name]) => typeof env[name] !== 'string' || !env[name].trim());
+  const problems = missing.map(([name, line]) => ({
+    line,
+    message: `the environment variable ${name} is empty or not set; set it before running this flow`,
+  }));
+  if (problems.length > 0) throw new FlowError(flow.file, problems);
+  return new Map([...flow.variables.keys()].map((name) => [name, env[name]!]));
+}
+
+/** Replays a flow as one call in a session of its own, then ends what it launched. */
+export async function runFlow(
+  pipeline: Pick<Pipeline, 'call'>,
+  flow: Flow,
+  { env, signal, onStep }: RunOptions,
+): Promise<FlowResult> {
+  const values = variablesOf(flow, env);
+  const input = mapText({ window: flow.window, steps: flow.steps }, (text) =>
+    parseTemplate(text)
+      .map((piece) => (typeof piece === 'string' ? piece : values.get(piece.variable)))
+      .join(''),
+  );
+  const caller = { key: `flow:${randomUUID()}`, label: `Flow: ${flow.name}`, variables: [...values.keys()] };
+  const reports: StepReport[] = [];
+  const launched: Launched[] = [];
+  const end = (program: Launched) => program.end().catch(() => {});
+  let isOver = false;
+  const start = performance.now();
+  const outcome = await pipeline.call(replayTool([...values.values()]), input, caller, {
+    signal,
+    witness: {
+      // A launch that was cancelled may still come through.
+      launched: (program) => void (isOver ? end(program) : launched.push(program)),
+      step(report) {
+        reports.push(report);
+        onStep?.(report, flow.lines[report.index]!);
+      },
+    },
+  });
+  isOver = true;
+  await Promise.all(launched.map(end));
+  const failure = failureOf(flow, reports, outcome);
+  const unchecked = outcome.status === 'sent';
+  return { flow, caller, reports, failure, unchecked, durationMs: performance.now() - start };
+}
+
+const request = z.strictObject({ window: flowFile.shape.window, steps: flowFile.shape.steps });
+
+/** `computer_act` without its limits. */
+function replayTool(secrets: string[]): Tool<ActRequest> {
+  return {
+    ...actTool,
+    schema: request,
+    async run(call, input) {
+      for (const secret of secrets) call.desk.secrets.add(secret);
+      const outcome = await act(call, { ...input, screenshot: false }, true);
+      return passes(outcome.status) ? outcome : { ...outcome, picture: await pictureOf(call, outcome) };
+    },
+  };
+}
+
+const passes = (status?: Status) => status === 'verified' || status === 'sent';
+
+async function pictureOf(call: Call, { window }: Outcome): Promise<Picture | undefined> {
+  if (!window || !call.gate.allows(window, 'view')) return undefined;
+  try {
+    return (await photograph(call, await call.scene(window, call.now()))).picture;
+  } catch {
+    // The failure matters more than its picture.
+    return undefined;
+  }
+}
+
+/** Quoted text may hold the same words. */
+const MISS = /^expected ((?:"(?:[^"\\]|\\.)*"|[^"])*?), but (.*)$/s;
+
+function failureOf(flow: Flow, reports: StepReport[], outcome: Outcome): Failure | undefined {
+  const { status = 'unknown', text, picture } = outcome;
+  if (status === 'verified' || status === 'sent') return undefined;
+  const stopped = reports.find((report) => !passes(report.status));
+  if (!stopped) {
+    const line = flow.lines[reports.length] ?? flow.lines.at(-1)!;
+    return { status, line, message: text.replace(/^\w+: /, '') };
+  }
+  const { index, summary, detail = '', notices } = stopped;
+  const [, expected, actual] = (status === 'failed' && MISS.exec(detail)) || [];
+  const message = [`step ${index + 1}, ${summary}: ${detail}`, ...notices].join('\n');
+  return { status, line: flow.lines[index]!, message, expected, actual, picture };
+}
