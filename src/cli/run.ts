@@ -1,11 +1,15 @@
-import { mkdir, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
 import { messageOf } from '../engine/errors';
 import { findFlows, readFlow, shardOf } from '../flows/files';
 import { type Flow, FlowError } from '../flows/flow';
 import { type Entry, junitReport } from '../flows/junit';
 import { inert, stepLine, verdictLines } from '../flows/progress';
-import { runFlow, variablesOf } from '../flows/run';
+import { type FlowResult, runFlow, variablesOf } from '../flows/run';
+import { sessionHtml } from '../sessions/html';
+import { Journal } from '../sessions/journal';
+import { JournalRecorder } from '../sessions/recorder';
 import { standaloneRuntime } from './standalone';
 
 export interface RunOptions {
@@ -21,6 +25,7 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
   // --allow takes all the words after it.
   const isFile = (word: string) => /\.ya?ml$/i.test(word) && !word.includes('://');
   const { allow: words = [], junit, shard, privateDesktop } = options;
+  const traces = options.traces ?? join(dirname(junit ?? '.'), 'flow-traces');
   const entries: Entry[] = (await load([...paths, ...words.filter(isFile)], shard)).map((flow) => ({ flow }));
   // Written now too, so that a bad path shows at once and no earlier run's report is left standing.
   const report = () => junit && save(junit, junitReport(entries));
@@ -30,22 +35,30 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
   const { signal } = interruption;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => interruption.abort());
   const allow = words.filter((word) => !isFile(word));
-  const runtime = standaloneRuntime({ allow, allowLaunched: true, privateDesktop });
+  const journal = new Journal(await mkdtemp(join(tmpdir(), 'computer-use-run-')), { log: console.error });
+  const recorder = new JournalRecorder(journal);
+  const runtime = standaloneRuntime({ allow, allowLaunched: true, privateDesktop, recorder });
+  runtime.sessions.ended.on((session) => recorder.end(session));
   try {
     for (const [at, entry] of entries.entries()) {
       if (signal.aborted) break;
       const { flow } = entry;
       console.log(`[${at + 1}/${entries.length}] ${inert(flow.name)} (${inert(flow.file)})`);
-      entry.result = await runFlow(runtime.pipeline, flow, {
+      entry.result = await runFlow(runtime, flow, {
         env: process.env,
+        journal,
         signal,
         onStep: (step, line) => console.log(stepLine(step, line)),
       });
-      console.log(`${verdictLines(entry.result)}\n`);
+      console.log(verdictLines(entry.result));
+      entry.trace = await keepTrace(entry.result, journal, traces);
+      console.log(entry.trace ? `  Trace: ${entry.trace}\n` : '');
       await report();
     }
   } finally {
     await runtime.dispose();
+    await journal.flush();
+    await rm(journal.folder, { recursive: true, force: true });
   }
   const ran = entries.flatMap(({ result }) => result ?? []);
   const failed = ran.filter(({ failure }) => failure).length;
@@ -78,6 +91,25 @@ async function load(paths: string[], shard = '1/1'): Promise<Flow[]> {
   }
   if (problems.length > 0) throw new Error(`${problems.join('\n')}\nNothing ran.`);
   return own;
+}
+
+/** Writes a failure's trace and returns its path. A pass takes away the trace of an earlier failure. */
+async function keepTrace(result: FlowResult, journal: Journal, folder: string): Promise<string | undefined> {
+  const { flow, session, failure } = result;
+  const name = relative('.', flow.file)
+    .replace(/^(\.\.[\\/])+/, '')
+    .replace(/[\\/:]/g, '+');
+  const path = join(folder, `${name}.html`);
+  try {
+    const html = failure && session && (await sessionHtml(journal, session));
+    await (html ? save(path, html) : rm(path, { force: true }));
+    if (session) await journal.delete(session);
+    return html ? path : undefined;
+  } catch (error) {
+    // The other flows can still be run.
+    console.error(messageOf(error));
+    return undefined;
+  }
 }
 
 async function save(path: string, text: string): Promise<void> {

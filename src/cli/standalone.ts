@@ -3,6 +3,7 @@ import { StopLatch } from '../consent/stop';
 import { memoryStore } from '../consent/store';
 import { ownPids } from '../driver/processes';
 import { Sessions } from '../sessions/sessions';
+import type { Recorder } from '../tools/pipeline';
 import { Runtime } from '../tools/runtime';
 
 export interface StandaloneOptions {
@@ -10,6 +11,7 @@ export interface StandaloneOptions {
   allowLaunched?: boolean;
   privateDesktop?: boolean;
   cwd?: () => string;
+  recorder?: Recorder;
 }
 
 /** The tools with no editor, under consent given on the command line. */
@@ -17,6 +19,7 @@ export function standaloneRuntime({
   allow,
   allowLaunched,
   privateDesktop,
+  recorder,
   cwd = () => process.cwd(),
 }: StandaloneOptions): Runtime {
   const host = { pids: ownPids() };
@@ -25,6 +28,7 @@ export function standaloneRuntime({
     desktop: privateDesktop ? 'private' : 'auto',
     env: process.env,
     cwd,
+    recorder,
     log: (line) => process.env.COMPUTER_USE_LOG && console.error(line),
     sessions: new Sessions({
       open: () => new AllowList({ allow, allowLaunched, host, folders: [cwd(), process.cwd()] }),

@@ -74,7 +74,7 @@ export class SessionGate implements Gate {
         grant?.commands.some((other) => isDeepStrictEqual(other, command)),
       );
     if (!approved() && !this.declinedCommands.has(JSON.stringify(command))) {
-      await this.ask(app, 'control', this.consent.options.isolated(), command);
+      await this.ask(app, 'control', this.caller.isolated ?? this.consent.options.isolated(), command);
     }
     if (!approved())
       throw new Refusal(`the user declined to launch ${quote(app.name)}; do not try another way`);
@@ -144,7 +144,8 @@ export class SessionGate implements Gate {
     const sensitivity = sensitivityOf(app);
     const offered: (Choice | false)[] = [
       'session',
-      !sensitivity && 'always',
+      // A flow's command line may hold the value of a variable, which must not be stored.
+      !sensitivity && !(command && this.caller.variables?.length) && 'always',
       !isolated && needs !== 'foreground' && 'background',
       !command && 'view',
       'block',

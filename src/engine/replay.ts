@@ -5,7 +5,8 @@ import { SCREEN, type WindowInfo } from './model';
 import { Refs } from './refs';
 import type { StepReport } from './report';
 import { frontOf, placesIn, type Scene } from './scene';
-import { mapText, toTemplate } from './template';
+import type { Secrets } from './secrets';
+import { mapText, parseTemplate, toTemplate } from './template';
 import { ancestors, isInside, ITEM_ROLES, type Place, subtree } from './tree';
 import { matchWindows } from './windows';
 
@@ -29,13 +30,17 @@ export function replayOf(
     to: step.to && namer.target(step.to),
     expect: step.expect?.map((condition) => namer.condition(condition)),
   };
+  const template = mapText(replay, (text) => toTemplate([text]));
+  return { replay: conceal(template, call.desk.secrets), unstable: namer.unstable };
+}
+
+/** A flow's step with a numbered variable in place of each secret that is known by now. */
+export function conceal(replay: Step, secrets: Secrets): Step {
   const hide = (text: string) =>
-    toTemplate(
-      call.desk.secrets
-        .split(text)
-        .map((piece) => (typeof piece === 'string' ? piece : { variable: `SECRET_${piece}` })),
-    );
-  return { replay: mapText(replay, hide), unstable: namer.unstable };
+    secrets.split(text).map((part) => (typeof part === 'string' ? part : { variable: `SECRET_${part}` }));
+  return mapText(replay, (template) =>
+    toTemplate(parseTemplate(template).flatMap((piece) => (typeof piece === 'string' ? hide(piece) : piece))),
+  );
 }
 
 class Namer {

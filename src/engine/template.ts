@@ -20,17 +20,22 @@ export function toTemplate(pieces: Piece[]): string {
   return template + escape(literal, /^\{env:/);
 }
 
+/** Text and variables by turns, starting and ending with text, which may be empty. */
 export function parseTemplate(template: string): Piece[] {
   const pieces: Piece[] = [];
-  let from = 0;
+  let [literal, from] = ['', 0];
   for (const { 0: mark, 1: dollars = '', 2: variable, index } of template.matchAll(MARK)) {
-    pieces.push(template.slice(from, index) + '$'.repeat(dollars.length >> 1));
-    if (dollars.length % 2 === 0) pieces.push(mark.slice(dollars.length));
-    else if (variable) pieces.push({ variable });
-    else throw new Error('write a variable as ${env:NAME}, or $${env: for that text itself');
+    literal += template.slice(from, index) + '$'.repeat(dollars.length >> 1);
     from = index + mark.length;
+    if (dollars.length % 2 === 0) {
+      literal += mark.slice(dollars.length);
+      continue;
+    }
+    if (!variable) throw new Error('write a variable as ${env:NAME}, or $${env: for that text itself');
+    pieces.push(literal, { variable });
+    literal = '';
   }
-  return [...pieces, template.slice(from)].filter((piece) => piece !== '');
+  return [...pieces, literal + template.slice(from)];
 }
 
 export type Path = (string | number)[];

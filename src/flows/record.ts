@@ -1,13 +1,12 @@
 import { Document, isMap, type YAMLMap, type YAMLSeq } from 'yaml';
 import type { Step } from '../engine/language';
-import type { StepReport } from '../engine/report';
+import { MASK } from '../engine/secrets';
 import { mapText, parseTemplate, toTemplate } from '../engine/template';
+import type { StepRecord } from '../sessions/record';
 import { FLOW_VERSION } from './flow';
 
 /** What a recording needs of a step that ran. */
-export type Recorded = Pick<StepReport, 'replay' | 'unstable' | 'status' | 'route'> & {
-  window?: { id: string };
-};
+export type Recorded = Pick<StepRecord, 'replay' | 'unstable' | 'status' | 'route' | 'window'>;
 
 export interface Recording {
   text: string;
@@ -28,12 +27,14 @@ export function recordFlow(name: string, reports: Recorded[], folder?: string): 
   if (kept.length === 0) return undefined;
   const variables = new Map<string, string>();
   let current: string | undefined;
-  const steps = kept.map(({ replay, window, status }) => {
-    const step = nameSecrets(relocate(replay, folder), variables);
-    if (window && window.id === current) delete step.window;
-    if (status !== 'verified' && status !== 'sent') delete step.expect;
+  const steps = kept.map(({ replay, window, status }, at) => {
+    const draft = { ...replay };
+    if (window?.id && window.id === current) delete draft.window;
+    if (status !== 'verified' && status !== 'sent') delete draft.expect;
+    // The journal withholds the text of a step that ended before its field could say whether it is a password's.
+    if (status === 'unknown' && draft.text === MASK) draft.text = toTemplate([{ variable: `STEP_${at}` }]);
     current = window?.id;
-    return ordered(step);
+    return ordered(nameSecrets(relocate(draft, folder), variables));
   });
   const { window, ...first } = steps[0]!;
   const document = new Document({ version: FLOW_VERSION, name, window, steps: [first, ...steps.slice(1)] });

@@ -1,15 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { act, type ActRequest } from '../engine/act';
-import type { Call } from '../engine/call';
-import type { Picture, Status } from '../engine/model';
-import { photograph } from '../engine/pictures';
+import type { Status } from '../engine/model';
 import type { Launched } from '../engine/ports';
 import type { Outcome, StepReport } from '../engine/report';
 import { mapText, parseTemplate } from '../engine/template';
-import type { Caller } from '../sessions/sessions';
+import type { Journal } from '../sessions/journal';
+import { pictureOf } from '../sessions/record';
 import { actTool, type Tool } from '../tools/definitions';
-import type { Pipeline } from '../tools/pipeline';
+import type { Runtime } from '../tools/runtime';
 import { type Flow, FlowError, flowFile } from './flow';
 
 export interface Failure {
@@ -20,12 +19,14 @@ export interface Failure {
   /** Of a check that was decided. */
   expected?: string;
   actual?: string;
-  picture?: Picture;
+  /** The path of a screenshot in the journal. */
+  picture?: string;
 }
 
 export interface FlowResult {
   flow: Flow;
-  caller: Caller;
+  /** Its id in the journal. */
+  session?: string;
   reports: StepReport[];
   /** Absent if the flow passed. */
   failure?: Failure;
@@ -36,6 +37,8 @@ export interface FlowResult {
 
 export interface RunOptions {
   env: NodeJS.ProcessEnv;
+  /** The one that the runtime records in. */
+  journal?: Journal;
   signal?: AbortSignal;
   onStep?: (report: StepReport, line: number) => void;
 }
@@ -53,9 +56,9 @@ export function variablesOf(flow: Flow, env: NodeJS.ProcessEnv): Map<string, str
 
 /** Replays a flow as one call in a session of its own, then ends what it launched. */
 export async function runFlow(
-  pipeline: Pick<Pipeline, 'call'>,
+  { pipeline, sessions, driver }: Runtime,
   flow: Flow,
-  { env, signal, onStep }: RunOptions,
+  { env, journal, signal, onStep }: RunOptions,
 ): Promise<FlowResult> {
   const values = variablesOf(flow, env);
   const input = mapText({ window: flow.window, steps: flow.steps }, (text) =>
@@ -63,7 +66,16 @@ export async function runFlow(
       .map((piece) => (typeof piece === 'string' ? piece : values.get(piece.variable)))
       .join(''),
   );
-  const caller = { key: `flow:${randomUUID()}`, label: `Flow: ${flow.name}`, variables: [...values.keys()] };
+  const caller = {
+    key: `flow:${randomUUID()}`,
+    label: `Flow "${flow.name}"`,
+    variables: [...values.keys()],
+    isolated: driver.stage.isPrivate,
+  };
+  let session: string | undefined;
+  const stopListening = sessions.started.on((started) => {
+    if (started.caller === caller) session = started.id;
+  });
   const reports: StepReport[] = [];
   const launched: Launched[] = [];
   const end = (program: Launched) => program.end().catch(() => {});
@@ -81,10 +93,15 @@ export async function runFlow(
     },
   });
   isOver = true;
+  stopListening();
+  sessions.end(caller.key);
+  // The last picture is still being taken, and needs its window.
+  await journal?.flush();
   await Promise.all(launched.map(end));
   const failure = failureOf(flow, reports, outcome);
+  if (failure && journal && session) failure.picture = await lastPicture(journal, session);
   const unchecked = outcome.status === 'sent';
-  return { flow, caller, reports, failure, unchecked, durationMs: performance.now() - start };
+  return { flow, session, reports, failure, unchecked, durationMs: performance.now() - start };
 }
 
 const request = z.strictObject({ window: flowFile.shape.window, steps: flowFile.shape.steps });
@@ -94,33 +111,26 @@ function replayTool(secrets: string[]): Tool<ActRequest> {
   return {
     ...actTool,
     schema: request,
-    async run(call, input) {
+    run(call, input) {
       for (const secret of secrets) call.desk.secrets.add(secret);
-      const outcome = await act(call, { ...input, screenshot: false }, true);
-      return passes(outcome.status) ? outcome : { ...outcome, picture: await pictureOf(call, outcome) };
+      return act(call, { ...input, screenshot: false }, true);
     },
   };
 }
 
-const passes = (status?: Status) => status === 'verified' || status === 'sent';
-
-async function pictureOf(call: Call, { window }: Outcome): Promise<Picture | undefined> {
-  if (!window || !call.gate.allows(window, 'view')) return undefined;
-  try {
-    return (await photograph(call, await call.scene(window, call.now()))).picture;
-  } catch {
-    // The failure matters more than its picture.
-    return undefined;
-  }
+async function lastPicture(journal: Journal, session: string): Promise<string | undefined> {
+  const step = (await journal.read(session))?.calls[0]?.steps.at(-1);
+  const picture = pictureOf(step?.after) ?? pictureOf(step?.before);
+  return picture && journal.pathOf(session, picture.file);
 }
 
 /** Quoted text may hold the same words. */
 const MISS = /^expected ((?:"(?:[^"\\]|\\.)*"|[^"])*?), but (.*)$/s;
 
 function failureOf(flow: Flow, reports: StepReport[], outcome: Outcome): Failure | undefined {
-  const { status = 'unknown', text, picture } = outcome;
+  const { status = 'unknown', text } = outcome;
   if (status === 'verified' || status === 'sent') return undefined;
-  const stopped = reports.find((report) => !passes(report.status));
+  const stopped = reports.find((report) => report.status !== 'verified' && report.status !== 'sent');
   if (!stopped) {
     const line = flow.lines[reports.length] ?? flow.lines.at(-1)!;
     return { status, line, message: text.replace(/^\w+: /, '') };
@@ -128,5 +138,5 @@ function failureOf(flow: Flow, reports: StepReport[], outcome: Outcome): Failure
   const { index, summary, detail = '', notices } = stopped;
   const [, expected, actual] = (status === 'failed' && MISS.exec(detail)) || [];
   const message = [`step ${index + 1}, ${summary}: ${detail}`, ...notices].join('\n');
-  return { status, line: flow.lines[index]!, message, expected, actual, picture };
+  return { status, line: flow.lines[index]!, message, expected, actual };
 }

@@ -5,6 +5,8 @@ import type { ToolName } from '../tools/definitions';
 export const JOURNAL_VERSION = 1;
 
 export interface WindowRecord {
+  /** Tells the windows of one session apart. */
+  id?: string;
   app: string;
   title: string;
 }

@@ -1,12 +1,14 @@
 import type { Step } from '../engine/language';
 import type { WindowInfo } from '../engine/model';
+import { conceal } from '../engine/replay';
 import type { StepReport } from '../engine/report';
 import { MASK, quote, Secrets } from '../engine/secrets';
 import type { Entry, StepRecord, WindowRecord } from './record';
 
 export const entersText = (step: Step): boolean => step.do === 'fill' || step.do === 'type';
 
-export const windowRecord = ({ app, title }: WindowInfo, secrets: Secrets): WindowRecord => ({
+export const windowRecord = ({ id, app, title }: WindowInfo, secrets: Secrets): WindowRecord => ({
+  id,
   app: app.name,
   title: secrets.mask(title),
 });
@@ -55,7 +57,8 @@ function maskEntry(entry: Entry, secrets: Secrets): Entry {
     ...entry,
     step: {
       ...entry.step,
-      ...secrets.maskAll({ step, replay }),
+      step: secrets.maskAll(step),
+      replay: conceal(replay, secrets),
       summary: prose(summary),
       detail: detail && prose(detail),
       notices: notices.map(prose),

@@ -9,6 +9,8 @@ export interface Caller {
   label: string;
   /** The environment variables that a flow reads. */
   variables?: string[];
+  /** Whether what it launches opens on a private desktop, where it has a runtime of its own. */
+  isolated?: boolean;
 }
 
 export interface Session {

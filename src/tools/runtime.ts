@@ -18,10 +18,12 @@ export class Runtime {
   readonly driver: Driver;
   readonly desk: Desk;
   readonly pipeline: Pipeline;
+  readonly sessions: Sessions;
   private readonly stopListening: () => void;
 
-  constructor(private readonly options: RuntimeOptions) {
+  constructor(options: RuntimeOptions) {
     const { sessions, latch, recorder, debug } = options;
+    this.sessions = sessions;
     this.driver = new Driver(options);
     this.desk = new Desk(this.driver.desktop, this.driver.launcher, claimRefPrefix(), debug);
     this.pipeline = new Pipeline({ desk: this.desk, actor: this.driver, sessions, latch, recorder });
@@ -33,7 +35,7 @@ export class Runtime {
   async dispose(): Promise<void> {
     this.stopListening();
     await this.pipeline.interrupt('Computer Use was turned off');
-    this.options.sessions.endAll();
+    this.sessions.endAll();
     await this.driver.dispose();
   }
 }
