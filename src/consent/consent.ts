@@ -2,7 +2,7 @@ import type { App } from '../engine/model';
 import { Notifier } from '../engine/notifier';
 import type { Gate, Level } from '../engine/ports';
 import type { Caller, GateKeeper } from '../sessions/sessions';
-import { type Grant, LastingGrants } from './grants';
+import { type Grant, LastingGrants, reaches } from './grants';
 import type { Host, Sensitivity } from './protected';
 import { SessionGate } from './session-gate';
 import type { Store } from './store';
@@ -44,6 +44,7 @@ export class Consent implements GateKeeper {
   readonly changed = new Notifier();
   readonly lasting: LastingGrants;
   private readonly gates = new Set<SessionGate>();
+  private prompt?: Promise<unknown>;
 
   constructor(readonly options: ConsentOptions) {
     this.lasting = new LastingGrants(options.store);
@@ -61,6 +62,19 @@ export class Consent implements GateKeeper {
     this.changed.fire();
   }
 
+  /** A prompt stays open after its call is cancelled, and input sent meanwhile could land in it. */
+  get isAsking(): boolean {
+    return !!this.prompt;
+  }
+
+  /** Runs `decide`, which may prompt, once no other prompt is open. */
+  async inTurn<T>(decide: () => Promise<T>): Promise<T> {
+    while (this.prompt) await this.prompt;
+    const decision = decide().finally(() => (this.prompt = undefined));
+    this.prompt = decision.catch(() => {});
+    return decision;
+  }
+
   /** Every grant, block and denial in force. `caller` is set on those that end with its session. */
   list(): (Grant & { lasting: boolean; caller?: Caller })[] {
     return [
@@ -73,13 +87,20 @@ export class Consent implements GateKeeper {
 
   /** Grants an app to one caller, for its session. */
   share(gate: Gate, app: App): void {
-    (gate as SessionGate).grant(app, 'foreground');
+    (gate as SessionGate).share(app);
   }
 
-  /** Ends an app's grants, and lifts its blocks and denials. Whoever was using it is refused for their session. */
+  /** Ends an app's grants. Whoever was using it is refused for their session. */
   async revoke(appId: string): Promise<void> {
     for (const gate of this.gates) gate.revoke(appId);
-    if (this.lasting.get(appId)) await this.lasting.put(appId);
+    if (reaches(this.lasting.get(appId)?.level, 'view')) await this.lasting.put(appId);
+    this.changed.fire();
+  }
+
+  /** Lifts an app's block and its denials, so that the user is asked again. */
+  async unblock(appId: string): Promise<void> {
+    for (const gate of this.gates) gate.unblock(appId);
+    if (this.lasting.get(appId)?.level === 'blocked') await this.lasting.put(appId);
     this.changed.fire();
   }
 }

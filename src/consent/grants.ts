@@ -11,7 +11,9 @@ const grant = z.object({
 });
 export type Grant = z.infer<typeof grant>;
 
-const stored = z.object({ version: z.literal(1), grants: z.array(grant) });
+const stored = z
+  .object({ version: z.literal(1), grants: z.array(grant) })
+  .prefault({ version: 1, grants: [] });
 
 const RANKS = { blocked: 0, view: 1, control: 2, foreground: 3 };
 export const reaches = (granted: Grant['level'] | undefined, wanted: Level): boolean =>
@@ -25,6 +27,15 @@ export class LastingGrants {
     return this.read().data?.grants ?? [];
   }
 
+  /** The saved grants are damaged, or from a newer version. */
+  get unreadable(): boolean {
+    return !this.read().success;
+  }
+
+  async clear(): Promise<void> {
+    await this.store.update('grants', { version: 1, grants: [] });
+  }
+
   get(appId: string): Grant | undefined {
     return this.all.find(({ app }) => app.id === appId);
   }
@@ -34,7 +45,7 @@ export class LastingGrants {
     const { data } = this.read();
     if (!data) {
       throw new Refusal(
-        'the saved grants are damaged or from a newer version, so they were left alone; update the extension, or allow the app for this session',
+        'the saved grants are damaged or from a newer version, so they were left alone; the user can reset them in the Permissions view, or allow the app for this session',
       );
     }
     const others = data.grants.filter(({ app }) => app.id !== appId);
@@ -45,6 +56,6 @@ export class LastingGrants {
   }
 
   private read() {
-    return stored.safeParse(this.store.get('grants') ?? { version: 1, grants: [] });
+    return stored.safeParse(this.store.get('grants'));
   }
 }

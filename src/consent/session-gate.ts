@@ -39,13 +39,7 @@ export class SessionGate implements Gate {
   ) {}
 
   allows(subject: Subject, level: Level): boolean {
-    return (
-      !this.bars(subject) &&
-      reaches(
-        this.grantFor(subject.app)?.level,
-        subject.isolated && level === 'foreground' ? 'control' : level,
-      )
-    );
+    return (level === 'view' || !this.consent.isAsking) && this.covers(subject, level);
   }
 
   bars(subject: Subject): string | undefined {
@@ -57,27 +51,30 @@ export class SessionGate implements Gate {
     return this.answers.get(app.id)?.level === 'blocked' ? this.denial(app).message : undefined;
   }
 
-  async require(subject: Subject, level: Level): Promise<void> {
-    if (this.allows(subject, level)) return;
-    if (!this.bars(subject) && !this.answers.has(subject.app.id))
-      await this.ask(subject.app, level, !!subject.isolated);
-    if (!this.allows(subject, level))
-      throw new Refusal(this.bars(subject) ?? this.denial(subject.app).message);
+  require(subject: Subject, level: Level): Promise<void> {
+    return this.consent.inTurn(async () => {
+      if (this.covers(subject, level)) return;
+      if (!this.bars(subject) && !this.answers.has(subject.app.id))
+        await this.ask(subject.app, level, !!subject.isolated);
+      if (!this.covers(subject, level))
+        throw new Refusal(this.bars(subject) ?? this.denial(subject.app).message);
+    });
   }
 
-  async approveLaunch({ app, command }: LaunchPlan): Promise<void> {
+  approveLaunch({ app, command }: LaunchPlan): Promise<void> {
     if (!command) return this.require({ app, isolated: true }, 'control');
-    const barred = this.bars({ app });
-    if (barred) throw new Refusal(barred);
     const approved = () =>
       [this.grantFor(app), this.lastingFor(app)].some((grant) =>
         grant?.commands.some((other) => isDeepStrictEqual(other, command)),
       );
-    if (!approved() && !this.declinedCommands.has(JSON.stringify(command))) {
-      await this.ask(app, 'control', this.caller.isolated ?? this.consent.options.isolated(), command);
-    }
-    if (!approved())
-      throw new Refusal(`the user declined to launch ${quote(app.name)}; do not try another way`);
+    return this.consent.inTurn(async () => {
+      const barred = this.bars({ app });
+      if (barred) throw new Refusal(barred);
+      if (!approved() && !this.declinedCommands.has(JSON.stringify(command)))
+        await this.ask(app, 'control', this.caller.isolated ?? this.consent.options.isolated(), command);
+      if (!approved())
+        throw new Refusal(`the user declined to launch ${quote(app.name)}; do not try another way`);
+    });
   }
 
   adopt(plan: LaunchPlan, { app }: WindowInfo): void {
@@ -90,9 +87,10 @@ export class SessionGate implements Gate {
     const { options } = this.consent;
     const { paths, outside } = await resolveUploads(files, options.folders());
     const key = JSON.stringify([app.id, outside]);
-    if (outside.length > 0 && !this.uploads.has(key)) {
+    await this.consent.inTurn(async () => {
+      if (outside.length === 0 || this.uploads.has(key)) return;
       this.uploads.set(key, await options.prompter.upload({ caller: this.caller, app, files: outside }));
-    }
+    });
     if (this.uploads.get(key) === false)
       throw new Refusal('the user declined to upload files from outside the workspace');
     return paths;
@@ -102,23 +100,33 @@ export class SessionGate implements Gate {
     return [...this.answers.values()];
   }
 
-  grant(app: App, level: Grant['level'], commands: string[][] = []): void {
-    this.answers.set(app.id, { app: { id: app.id, name: app.name }, level, commands });
-    this.consent.changed.fire();
+  share(app: App): void {
+    this.grant(app, 'foreground', this.answers.get(app.id)?.commands);
   }
 
   revoke(appId: string): void {
-    const answer = this.answers.get(appId);
-    const app = answer?.app ?? this.used.get(appId);
+    const app = this.answers.get(appId)?.app ?? this.used.get(appId);
+    if (app) this.grant(app, 'blocked');
+  }
+
+  unblock(appId: string): void {
+    if (this.answers.get(appId)?.level === 'blocked') this.answers.delete(appId);
     this.used.delete(appId);
-    this.declinedCommands.clear();
-    if (answer?.level === 'blocked') this.answers.delete(appId);
-    else if (app) this.grant(app, 'blocked');
   }
 
   close(): void {
     this.closed = true;
     this.answers.clear();
+  }
+
+  private covers(subject: Subject, level: Level): boolean {
+    const needed = subject.isolated && level === 'foreground' ? 'control' : level;
+    return !this.bars(subject) && reaches(this.grantFor(subject.app)?.level, needed);
+  }
+
+  private grant(app: App, level: Grant['level'], commands: string[][] = []): void {
+    this.answers.set(app.id, { app: { id: app.id, name: app.name }, level, commands });
+    this.consent.changed.fire();
   }
 
   private grantFor(app: App): Grant | undefined {
@@ -172,6 +180,8 @@ export class SessionGate implements Gate {
       });
       if (choice === 'always' && (this.caller.variables?.length || this.answers.has(app.id)))
         this.grant(app, 'foreground', adding(this.answers.get(app.id)));
+      // Or lifting the block would bring an earlier answer back.
+      if (choice === 'block') this.answers.delete(app.id);
       this.consent.changed.fire();
     } else if (choice) {
       this.grant(app, LEVEL_OF[choice], adding(this.answers.get(app.id)));
