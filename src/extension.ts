@@ -1,11 +1,23 @@
 import type * as vscode from 'vscode';
+import { controlsFeature } from './editor/controls';
+import { demoFeature } from './editor/demo';
 import { prompter } from './editor/prompter';
 import { type Feature, Service } from './editor/service';
+import { shareFeature } from './editor/share';
+import { skillFeature } from './editor/skill';
 import { toolsFeature } from './editor/tools';
+import { permissionsFeature } from './views/permissions';
+import { statusBarFeature } from './views/status-bar';
 
 // prettier-ignore
 const features: Feature[] = [
   toolsFeature,
+  controlsFeature,
+  skillFeature,
+  shareFeature,
+  demoFeature,
+  permissionsFeature,
+  statusBarFeature,
 ];
 
 let service: Service | undefined;

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { Consent, type Prompter } from '../consent/consent';
+import { FileStore } from '../consent/file-store';
 import { StopLatch } from '../consent/stop';
 import { ownPids } from '../driver/processes';
 import type { DesktopChoice } from '../driver/stage';
@@ -22,6 +23,8 @@ export class Service {
   readonly log = vscode.window.createOutputChannel('Computer Use', { log: true });
   /** Fires when `runtime` comes, goes or is replaced. */
   readonly changed = new Notifier();
+  /** Fires when the state of the runtime's driver does. */
+  readonly driverChanged = new Notifier();
   readonly latch: StopLatch;
   readonly consent: Consent;
   readonly sessions: Sessions;
@@ -32,19 +35,22 @@ export class Service {
   runtime?: Runtime;
   private switching = Promise.resolve();
   private desktop?: DesktopChoice;
+  private disposed = false;
 
   constructor(
     readonly context: vscode.ExtensionContext,
     prompter: Prompter,
   ) {
-    this.latch = new StopLatch(context.globalState);
+    const store = new FileStore(join(context.globalStorageUri.fsPath, 'consent'));
+    this.latch = new StopLatch(store);
     this.consent = new Consent({
-      store: context.globalState,
+      store,
       prompter,
       host: { pids: ownPids(), name: vscode.env.appName, inBrowser: vscode.env.uiKind === vscode.UIKind.Web },
       folders: () => this.folders,
       isolated: () => !!this.runtime?.driver.stage.isPrivate,
     });
+    this.follow(store);
     this.sessions = new Sessions(this.consent);
     this.journal = new Journal(join(context.globalStorageUri.fsPath, 'sessions'), {
       limits: () => ({
@@ -100,23 +106,39 @@ export class Service {
   }
 
   /** Brings the runtime in line with the settings, one change at a time. */
-  sync(wanted = () => this.settings.get('enabled') === true): Promise<void> {
+  sync(): Promise<void> {
     const change = async () => {
-      const desktop = wanted() ? this.settings.get<DesktopChoice>('desktop', 'auto') : undefined;
+      const wanted = !this.disposed && this.settings.get('enabled') === true;
+      const desktop = wanted ? this.settings.get<DesktopChoice>('desktop', 'auto') : undefined;
       if (desktop === this.desktop) return;
       const old = this.runtime;
       this.runtime = undefined;
-      await old?.dispose();
+      await old?.dispose().catch((error: Error) => this.log.error(error));
       this.desktop = desktop;
       this.runtime = desktop && this.createRuntime();
+      this.runtime?.driver.supervisor.changed.on(() => this.driverChanged.fire());
       this.changed.fire();
     };
     return (this.switching = this.switching.then(change).catch((error: Error) => this.log.error(error)));
   }
 
   async dispose(): Promise<void> {
-    await this.sync(() => false);
+    this.disposed = true;
+    await this.sync();
     await this.journal.flush();
+  }
+
+  /** Another window of the editor may stop, resume, grant or block. */
+  private follow(store: FileStore): void {
+    try {
+      const dispose = store.watch(() => {
+        this.latch.announce();
+        this.consent.changed.fire();
+      });
+      this.context.subscriptions.push({ dispose });
+    } catch (error) {
+      this.log.warn(`A Stop in another window will act here only from the next call: ${String(error)}`);
+    }
   }
 }
 

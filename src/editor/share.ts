@@ -1,0 +1,82 @@
+import * as vscode from 'vscode';
+import { protectionOf, sensitivityOf } from '../consent/protected';
+import { Call } from '../engine/call';
+import { messageOf } from '../engine/errors';
+import type { WindowInfo } from '../engine/model';
+import type { Runtime } from '../tools/runtime';
+import { ensureReady } from './controls';
+import { inert } from './inert';
+import { warningFor } from './prompter';
+import type { Feature, Service } from './service';
+import { chatCaller } from './tools';
+
+const { l10n, window } = vscode;
+
+/** From top to bottom, each under the identity that a call will know it by. */
+async function shareable({ consent }: Service, { desk }: Runtime): Promise<WindowInfo[]> {
+  const gate = consent.open(chatCaller);
+  try {
+    const windows = await new Call(desk, gate, new AbortController().signal).windows();
+    return windows.filter((one) => !one.owner && !protectionOf(one, consent.options.host)).reverse();
+  } finally {
+    consent.close(gate);
+  }
+}
+
+function itemFor({ consent }: Service, shared: WindowInfo) {
+  const sensitivity = sensitivityOf(shared.app);
+  const notes = [
+    sensitivity && warningFor(sensitivity),
+    consent.lasting.get(shared.app.id)?.level === 'blocked' &&
+      l10n.t('Sharing lifts your block on this app.'),
+  ];
+  return {
+    label: inert(shared.title || shared.app.name),
+    description: inert(shared.app.name),
+    detail: notes.filter(Boolean).join(' ') || undefined,
+    shared,
+  };
+}
+
+async function share(service: Service): Promise<void> {
+  if (!(await ensureReady(service))) return;
+  const runtime = service.runtime!;
+  const windows = await shareable(service, runtime);
+  if (windows.length === 0) {
+    const message = runtime.driver.stage.isPrivate
+      ? l10n.t('No window is open on the private desktop. Ask the agent to start an app.')
+      : l10n.t('No window can be shared. Open the app first.');
+    return void window.showInformationMessage(message);
+  }
+  const picked = await window.showQuickPick(
+    windows.map((one) => itemFor(service, one)),
+    {
+      placeHolder: l10n.t(
+        "Pick a window. Copilot may see and operate all of its app's windows for this session.",
+      ),
+      matchOnDescription: true,
+    },
+  );
+  if (!picked || service.runtime !== runtime || service.latch.stopped) return;
+
+  const { app } = picked.shared;
+  await service.consent.unblock(app.id);
+  const { session, leave } = service.sessions.enter(chatCaller);
+  service.consent.share(session.gate, app);
+  leave();
+  // The title stays out, as an app could write instructions there that would pass for the user's.
+  const name = app.name.replace(/[^\p{L}\p{N}.:_-]+/gu, ' ').slice(0, 40);
+  await vscode.commands.executeCommand('workbench.action.chat.open', {
+    query: `#computer_act ${l10n.t('In the {0} window [{1}],', name, runtime.desk.refs.forWindow(picked.shared))} `,
+    isPartialQuery: true,
+    mode: 'agent',
+  });
+}
+
+export const shareFeature: Feature = (service) => {
+  service.command('shareWindow', () =>
+    share(service).catch((error: unknown) => {
+      void window.showErrorMessage(l10n.t('Could not share a window: {0}', inert(messageOf(error), 500)));
+    }),
+  );
+};
