@@ -14,15 +14,35 @@ const program = new Command('computer-use')
 
 program
   .command('mcp')
-  .description('serve the three tools over stdio')
-  .requiredOption(
+  .description('serve the three tools over stdio, through the running editor unless --allow is given')
+  .option(
     '--allow <app...>',
     "use a driver of its own, and grant these in full: an app's name, an origin, or *",
   )
-  .option('--private-desktop', 'run apps on a desktop of their own (Linux)')
-  .action(async (options: { allow: string[]; privateDesktop?: boolean }) =>
-    (await import('./cli/serve')).serve(options),
-  );
+  .option('--private-desktop', 'with --allow, run apps on a desktop of their own (Linux)')
+  .action(async ({ allow, privateDesktop }: { allow?: string[]; privateDesktop?: boolean }) => {
+    if (allow) return (await import('./cli/serve')).serve({ allow, privateDesktop });
+    if (privateDesktop)
+      throw new Error('--private-desktop needs --allow. In the editor, set computerUse.desktop.');
+    return (await import('./cli/relay')).relay();
+  });
+
+for (const [verb, summary, example] of [
+  ['observe', 'list windows, or outline one', '{"window":"Calculator"}'],
+  ['act', 'run steps in an app', '{"window":"Calculator","steps":[{"do":"click","name":"7"}]}'],
+  ['verify', 'wait until conditions hold', '{"window":"Calculator","expect":[{"text":"7"}]}'],
+] as const) {
+  program
+    .command(verb)
+    .description(`${summary}, through the running editor`)
+    .argument(verb === 'observe' ? '[json]' : '<json>', `the input of computer_${verb}, or - for stdin`)
+    .option('--session <name>', 'share consent and a place in the sidebar with calls of the same name')
+    .addHelpText('after', `\nExample: computer-use ${verb} '${example}'`)
+    .addHelpText('after', 'Exit code: 0 verified or sent, 1 failed, 2 refused, 3 unknown')
+    .action(async (json: string | undefined, { session }: { session?: string }) =>
+      (await import('./cli/call')).callOnce(verb, json ?? '{}', session),
+    );
+}
 
 program
   .command('run')

@@ -86,3 +86,5 @@ export function lineageOf(pid: number): number[] {
 
 /** This process and those that it descends from. */
 export const ownPids = (): number[] => [process.pid, process.ppid, ...ancestorsOf(process.pid)];
+
+export const isRunning = (pid: number): boolean => orElse(() => process.kill(pid, 0), false);

@@ -28,7 +28,7 @@ export function jsonSchemaOf(schema: z.ZodType): JsonSchema {
   return schemas.get(schema)!;
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
+export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function decoded(value: unknown): unknown {

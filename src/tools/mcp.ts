@@ -10,11 +10,14 @@ import type { Outcome } from '../engine/report';
 import { type Tool, tools } from './definitions';
 import { jsonSchemaOf } from './input';
 
+/** The part of an outcome that MCP carries. */
+export type Reply = Pick<Outcome, 'status' | 'text'> & { picture?: { png: Uint8Array } };
+
 export type Invoke = (
   tool: Tool,
-  input: unknown,
-  context: { client: string; signal: AbortSignal },
-) => Promise<Outcome>;
+  input: Record<string, unknown> | undefined,
+  context: { client: string; meta?: Record<string, unknown>; signal: AbortSignal },
+) => Promise<Reply>;
 
 /** The SDK's low-level server, because the high-level one would reject misspelt input that has one meaning. */
 export function createMcpServer(invoke: Invoke): Server {
@@ -35,7 +38,11 @@ export function createMcpServer(invoke: Invoke): Server {
         `The tools are ${tools.map(({ name }) => name).join(', ')}.`,
       );
     const client = server.getClientVersion()?.name ?? 'MCP client';
-    const { status, text, picture } = await invoke(tool, params.arguments, { client, signal });
+    const { status, text, picture } = await invoke(tool, params.arguments, {
+      client,
+      meta: params._meta,
+      signal,
+    });
     const images = picture
       ? [{ type: 'image' as const, mimeType: 'image/png', data: Buffer.from(picture.png).toString('base64') }]
       : [];

@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { DESCRIPTOR_VARIABLE, publishFile } from './descriptor';
+
+export interface LauncherTarget {
+  /** The editor's executable, which runs as Node when asked. */
+  node: string;
+  cli: string;
+  descriptors: string;
+}
+
+const isWindows = process.platform === 'win32';
+const MOVED =
+  'refused: the editor or the Computer Use extension has moved. The user can open VS Code to mend this';
+
+const shellWord = (word: string) => (/^[\w./:=-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`);
+const batchWord = (word: string) => `"${word.replaceAll('%', '%%')}"`;
+
+const shellScript = ({ node, cli, descriptors }: LauncherTarget) => `#!/bin/sh
+# The Computer Use extension rewrites this file each time it starts.
+node=${shellWord(node)}
+cli=${shellWord(cli)}
+[ -x "$node" ] && [ -f "$cli" ] || { echo '${MOVED}' >&2; exit 2; }
+[ -n "$${DESCRIPTOR_VARIABLE}" ] || export ${DESCRIPTOR_VARIABLE}=${shellWord(descriptors)}
+ELECTRON_RUN_AS_NODE=1 exec "$node" "$cli" "$@"
+`;
+
+const batchScript = ({ node, cli, descriptors }: LauncherTarget) =>
+  `@echo off
+setlocal
+chcp 65001 >nul <nul
+if not exist ${batchWord(cli)} (echo ${MOVED} 1>&2 & exit /b 2)
+if not defined ${DESCRIPTOR_VARIABLE} set ${batchWord(`${DESCRIPTOR_VARIABLE}=${descriptors}`)}
+set ELECTRON_RUN_AS_NODE=1
+${batchWord(node)} ${batchWord(cli)} %*
+exit /b %errorlevel%
+`.replaceAll('\n', '\r\n');
+
+/** A `computer-use` command whose place stays the same while those of the extension and the editor change. */
+export function writeLauncher(folder: string, target: LauncherTarget): void {
+  // Windows gets the shell script too, for Git Bash.
+  publishFile(join(folder, 'computer-use'), shellScript(target), 0o700);
+  if (isWindows) publishFile(join(folder, 'computer-use.cmd'), batchScript(target), 0o700);
+}
+
+/** How MCP clients are told to start the launcher in `folder`. */
+export function mcpConfigurations(folder: string): Record<'json' | 'claude' | 'codex', string> {
+  const launcher = join(folder, 'computer-use');
+  const words = isWindows ? ['cmd', '/c', `${launcher}.cmd`, 'mcp'] : [launcher, 'mcp'];
+  const [command, ...args] = words;
+  const line = words.map(isWindows ? (word) => `"${word}"` : shellWord).join(' ');
+  return {
+    json: JSON.stringify({ mcpServers: { 'computer-use': { command, args } } }, undefined, 2),
+    claude: `claude mcp add --scope user computer-use -- ${line}`,
+    codex: `codex mcp add computer-use -- ${line}`,
+  };
+}

@@ -1,0 +1,15 @@
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { createMcpServer, type Invoke } from '../tools/mcp';
+
+/** Serves MCP over stdio until the client goes, then runs `finish`. */
+export async function serveStdio(invoke: Invoke, finish: () => Promise<unknown>): Promise<void> {
+  const server = createMcpServer(invoke);
+  await server.connect(new StdioServerTransport());
+  await new Promise((resolve) => {
+    process.stdin.on('close', resolve).on('end', resolve);
+    process.stdout.on('error', resolve);
+    process.once('SIGINT', resolve).once('SIGTERM', resolve).once('SIGHUP', resolve);
+  });
+  await finish();
+  await server.close();
+}
