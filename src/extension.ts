@@ -1,12 +1,15 @@
 import type * as vscode from 'vscode';
 import { controlsFeature } from './editor/controls';
 import { demoFeature } from './editor/demo';
+import { otherAgentsFeature } from './editor/other-agents';
 import { prompter } from './editor/prompter';
 import { type Feature, Service } from './editor/service';
 import { shareFeature } from './editor/share';
 import { skillFeature } from './editor/skill';
 import { toolsFeature } from './editor/tools';
+import { liveFeature } from './views/live';
 import { permissionsFeature } from './views/permissions';
+import { sessionsFeature } from './views/sessions';
 import { statusBarFeature } from './views/status-bar';
 
 // prettier-ignore
@@ -16,7 +19,10 @@ const features: Feature[] = [
   skillFeature,
   shareFeature,
   demoFeature,
+  otherAgentsFeature,
   permissionsFeature,
+  sessionsFeature,
+  liveFeature,
   statusBarFeature,
 ];
 

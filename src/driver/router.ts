@@ -30,6 +30,11 @@ export class Router implements Desktop {
     return generation === undefined || generation === supervisor.state.generation;
   }
 
+  /** False for a window with coordinates of its own, such as a web page. */
+  isOnScreen(window: string): boolean {
+    return this.route(window).supervisor === this.sources[0]!.supervisor;
+  }
+
   /** The id by which the engine knows a window that a child has just named. */
   idOf(supervisor: Supervisor, id: string): string {
     return `${this.sources.findIndex((source) => source.supervisor === supervisor)}.${supervisor.state.generation}.${id}`;

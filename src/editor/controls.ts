@@ -51,8 +51,8 @@ export const controlsFeature: Feature = (service) => {
   );
   service.command('stop', () => latch.stop());
   service.command('resume', () => latch.resume());
-  service.command('endSession', async (key?: unknown) => {
-    const chosen = typeof key === 'string' ? key : await pickSession(service);
+  service.command('endSession', async (from?: string | { callerKey?: string }) => {
+    const chosen = (typeof from === 'string' ? from : from?.callerKey) ?? (await pickSession(service));
     if (chosen) service.sessions.end(chosen);
   });
   service.command('restartDriver', () => service.runtime?.driver.restart());

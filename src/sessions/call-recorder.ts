@@ -27,6 +27,7 @@ export interface CallParts {
   writer: SessionWriter;
   /** Absent when pictures are turned off. */
   camera?: Camera;
+  isWatched(): boolean;
   onActivity(activity: Activity): void;
 }
 
@@ -44,6 +45,7 @@ export class CallRecorder implements CallRecord {
   private lastScene?: Scene;
   /** Pictures still on their way, which a secret that is typed meanwhile would spoil. */
   private readonly developing = new Set<{ spoilt: boolean }>();
+  private readonly stored: Promise<void>[] = [];
   private knownSecrets: number;
 
   constructor(private readonly parts: CallParts) {
@@ -53,7 +55,7 @@ export class CallRecorder implements CallRecord {
 
   async input(event: InputEvent): Promise<void> {
     const { window, scene } = (this.event = event);
-    const place = this.parts.camera ? event.where() : Promise.resolve(undefined);
+    const place = this.parts.camera || this.parts.isWatched() ? event.where() : Promise.resolve(undefined);
     void place.then((place) => this.parts.onActivity({ window, place }));
     if (scene) await this.photograph(scene, { step: this.stepIndex, when: 'before' }, place);
   }
@@ -107,8 +109,6 @@ export class CallRecorder implements CallRecord {
     revise();
     if (this.developing.size > 0) void journal.track(Promise.all(this.stored).then(revise));
   }
-
-  private readonly stored: Promise<void>[] = [];
 
   private async photograph(
     scene: Scene,

@@ -1,3 +1,4 @@
+import { isRunning } from '../driver/processes';
 import type { Rect, Status } from '../engine/model';
 import type { StepReport } from '../engine/report';
 import type { ToolName } from '../tools/definitions';
@@ -130,10 +131,4 @@ export function sessionOf(entries: Entry[]): SessionRecord | undefined {
 }
 
 /** Whether more may yet be written to a session, by this process or another. */
-export function isLive({ endedAt, pid }: SessionRecord): boolean {
-  try {
-    return endedAt === undefined && process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
+export const isLive = ({ endedAt, pid }: SessionRecord): boolean => endedAt === undefined && isRunning(pid);

@@ -1,5 +1,4 @@
 import type { Call } from '../engine/call';
-import { Notifier } from '../engine/notifier';
 import type { Tool } from '../tools/definitions';
 import type { CallRecord, Recorder } from '../tools/pipeline';
 import { type Activity, CallRecorder } from './call-recorder';
@@ -8,9 +7,13 @@ import type { Journal } from './journal';
 import type { Session } from './sessions';
 import type { SessionWriter } from './writer';
 
+export type SessionActivity = Activity & { session: Session };
+
 /** Writes each call to a journal. */
 export class JournalRecorder implements Recorder {
-  readonly activity = new Notifier<Activity & { session: Session }>();
+  /** The last move of a session that is still under way. */
+  latest?: SessionActivity;
+  private readonly watchers = new Set<() => void>();
   private readonly open = new WeakMap<Session, { writer: SessionWriter; calls: number }>();
   private readonly camera = new Camera();
 
@@ -32,12 +35,28 @@ export class JournalRecorder implements Recorder {
       journal: this.journal,
       writer: state.writer,
       camera: this.takesPictures() ? this.camera : undefined,
-      onActivity: (activity) => this.activity.fire({ ...activity, session }),
+      isWatched: () => this.watchers.size > 0,
+      onActivity: (activity) => this.moved({ ...activity, session }),
     });
+  }
+
+  /** Tells of each move until the returned function is called. */
+  watch(listener: () => void): () => void {
+    this.watchers.add(listener);
+    return () => void this.watchers.delete(listener);
   }
 
   /** For `Sessions.ended`. */
   end(session: Session): void {
+    if (this.latest?.session === session) this.latest = undefined;
     this.open.get(session)?.writer.append({ type: 'end', at: Date.now() });
+  }
+
+  private moved(activity: SessionActivity): void {
+    const { latest } = this;
+    // Like a real pointer, the agent's stays where it was while it types or looks.
+    const place = activity.place ?? (latest?.window.id === activity.window.id ? latest.place : undefined);
+    this.latest = { ...activity, place };
+    for (const watcher of this.watchers) watcher();
   }
 }

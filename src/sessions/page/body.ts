@@ -7,7 +7,16 @@ import type { Words } from './words';
 
 const GLYPHS: Record<Status, string> = { verified: '✓', sent: '→', failed: '✕', refused: '⊘', unknown: '?' };
 
-/** The parts of a session's page. Every child of theirs has an id, by which a live page is updated. */
+type Parts = Partial<Record<'pictures' | 'heading' | 'strip' | 'panels', Markup[]>>;
+
+/** Everything in a part has an id, by which a live page is updated. */
+export const layout = (words: Words, { pictures, heading, strip, panels }: Parts = {}): Markup => markup`
+<svg class="definitions" aria-hidden="true"><defs id="pictures">${pictures}</defs></svg>
+<header id="heading">${heading}</header>
+<nav id="strip" role="tablist" aria-label="${words.steps}" aria-description="${words.keys}">${strip}</nav>
+<main id="panels">${panels}</main>`;
+
+/** A session as a filmstrip, with a panel for each of its frames. */
 export class SessionBody {
   constructor(
     private readonly session: SessionRecord,
@@ -30,14 +39,15 @@ export class SessionBody {
       ({ file, width, height }) =>
         markup`<image id="p${file}" width="${width}" height="${height}" href="${this.addresses.get(file)}"/>`,
     );
-    return markup`
-<svg class="definitions" aria-hidden="true"><defs id="pictures">${definitions}</defs></svg>
-<header id="heading">
-<h1 id="title">${titleOf(session)}</h1>
-<span id="date">${new Date(session.startedAt).toLocaleString(words.language)}</span>
-</header>
-<nav id="strip" role="tablist" aria-label="${words.steps}" aria-description="${words.keys}">${moments.map((moment, index) => this.frame(moment, index + 1))}</nav>
-<main id="panels">${moments.map((moment, index) => this.panel(moment, index + 1))}</main>`;
+    return layout(words, {
+      pictures: definitions,
+      heading: [
+        markup`<h1 id="title">${titleOf(session)}</h1>`,
+        markup`<span id="date">${new Date(session.startedAt).toLocaleString(words.language)}</span>`,
+      ],
+      strip: moments.map((moment, index) => this.frame(moment, index + 1)),
+      panels: moments.map((moment, index) => this.panel(moment, index + 1)),
+    });
   }
 
   private available(shot: Shot | undefined): PictureRecord | undefined {

@@ -1,0 +1,115 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import * as vscode from 'vscode';
+import { DESCRIPTOR_VARIABLE } from '../attach/descriptor';
+import { mcpConfigurations, writeLauncher } from '../attach/launcher';
+import { AttachServer } from '../attach/server';
+import { messageOf } from '../engine/errors';
+import type { Feature, Service } from './service';
+
+/** Lets agents in terminals and other programs call the tools, while Computer Use is on. */
+class OtherAgents {
+  private readonly bin: string;
+  private readonly descriptors: string;
+  private readonly descriptor: string;
+  private server?: AttachServer;
+  private switching = Promise.resolve();
+
+  constructor(private readonly service: Service) {
+    const { globalStorageUri, storageUri } = service.context;
+    this.bin = join(globalStorageUri.fsPath, 'bin');
+    this.descriptors = join(globalStorageUri.fsPath, 'windows');
+    // Terminals outlive a reload, so the name goes by the workspace.
+    const name = createHash('sha256').update(storageUri?.toString() ?? vscode.env.sessionId);
+    this.descriptor = join(this.descriptors, `${name.digest('hex').slice(0, 16)}.json`);
+  }
+
+  sync(): void {
+    this.switching = this.switching
+      .then(() => this.apply())
+      .catch((error: unknown) => this.service.log.error(`other agents cannot attach: ${messageOf(error)}`));
+  }
+
+  republish(): void {
+    try {
+      this.server?.publish();
+    } catch (error) {
+      this.service.log.warn(`the descriptor was not updated: ${messageOf(error)}`);
+    }
+  }
+
+  dispose(): void {
+    this.server?.close();
+    this.server = undefined;
+  }
+
+  async copyConfiguration(): Promise<void> {
+    const { json, claude, codex } = mcpConfigurations(this.bin);
+    const command = vscode.l10n.t('A command to run in a terminal');
+    const picked = await vscode.window.showQuickPick(
+      [
+        { label: 'JSON', description: vscode.l10n.t('For .mcp.json and most MCP clients'), text: json },
+        { label: 'Claude Code', description: command, text: claude },
+        { label: 'Codex', description: command, text: codex },
+      ],
+      { placeHolder: vscode.l10n.t('Which configuration do you want to copy?') },
+    );
+    if (!picked) return;
+    this.installLauncher();
+    await vscode.env.clipboard.writeText(picked.text);
+    void vscode.window.showInformationMessage(
+      vscode.l10n.t('Copied. It works while this editor is open and Computer Use is enabled.'),
+    );
+  }
+
+  private async apply(): Promise<void> {
+    const { service } = this;
+    const { runtime } = service;
+    const terminal = service.context.environmentVariableCollection;
+    if (!runtime) this.dispose();
+    // A configuration that was copied earlier must follow an update even while Computer Use is off.
+    if (runtime || existsSync(this.bin)) this.installLauncher();
+    if (service.settings.get('enabled') !== true) terminal.clear();
+    if (!runtime) return;
+    terminal.description = vscode.l10n.t('Lets agents in the terminal run the computer-use command.');
+    terminal.replace(DESCRIPTOR_VARIABLE, this.descriptor);
+    // A login shell may reset PATH, so shell integration adds to it again.
+    terminal.prepend('PATH', this.bin + delimiter, {
+      applyAtProcessCreation: true,
+      applyAtShellIntegration: true,
+    });
+    runtime.driver.supervisor.changed.on(() => this.republish());
+    this.server ??= await AttachServer.start(this.descriptor, {
+      call: (...call) => service.call(...call),
+      endSession: (key) => service.sessions.end(key),
+      describe: () => {
+        const state = service.runtime?.driver.supervisor.state;
+        return {
+          generation: state?.generation ?? 0,
+          driverVersion: state?.version ?? null,
+          folders: service.folders,
+        };
+      },
+    });
+    this.republish();
+  }
+
+  private installLauncher(): void {
+    const cli = this.service.context.asAbsolutePath(join('dist', 'cli.js'));
+    writeLauncher(this.bin, { node: process.execPath, cli, descriptors: this.descriptors });
+  }
+}
+
+export const otherAgentsFeature: Feature = (service) => {
+  const agents = new OtherAgents(service);
+  service.listen(service.changed, () => agents.sync());
+  service.command('copyMcpConfiguration', () => agents.copyConfiguration());
+  if (service.settings.get('enabled') !== true) agents.sync();
+  service.context.subscriptions.push(
+    agents,
+    // A caller from outside every workspace gets the window that was used last.
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && agents.republish()),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => agents.republish()),
+  );
+};

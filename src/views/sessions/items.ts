@@ -1,0 +1,92 @@
+import { env, l10n, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState } from 'vscode';
+import { inert, visible } from '../../editor/inert';
+import type { Status } from '../../engine/model';
+import { appsOf, isTrouble, type Moment, momentsOf } from '../../sessions/moments';
+import { isLive, type SessionRecord } from '../../sessions/record';
+import { translatedWords } from './words';
+
+const ICONS: Record<Status, [icon: string, color: string]> = {
+  verified: ['pass', 'testing.iconPassed'],
+  sent: ['arrow-circle-right', 'textLink.foreground'],
+  failed: ['error', 'testing.iconFailed'],
+  refused: ['circle-slash', 'list.warningForeground'],
+  unknown: ['question', 'list.warningForeground'],
+};
+const SPINNER = new ThemeIcon('loading~spin');
+
+const iconOf = (status?: Status) =>
+  status ? new ThemeIcon(ICONS[status][0], new ThemeColor(ICONS[status][1])) : new ThemeIcon('eye');
+
+const joined = (separator: string, ...parts: (string | false | undefined)[]) =>
+  parts.filter(Boolean).join(separator);
+
+function timeOf(at: number): string {
+  const date = new Date(at);
+  const isToday = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString(env.language, { dateStyle: isToday ? undefined : 'short', timeStyle: 'short' });
+}
+
+export class SessionItem extends TreeItem {
+  readonly sessionId: string;
+  readonly children: TreeItem[];
+
+  constructor(
+    session: SessionRecord,
+    isNewest: boolean,
+    /** Set while the session is under way in this window. */
+    readonly callerKey?: string,
+  ) {
+    super(inert(session.caller), TreeItemCollapsibleState[isNewest ? 'Expanded' : 'Collapsed']);
+    const moments = momentsOf(session);
+    const live = isLive(session);
+    const working = live && session.calls.length > 0 && !session.calls.at(-1)!.result;
+    const count = moments.length === 1 ? l10n.t('1 step') : l10n.t('{0} steps', moments.length);
+    const apps = inert(appsOf(session).join(', '));
+    const { status } = moments.findLast((moment) => moment.status) ?? {};
+    this.id = this.sessionId = session.id;
+    this.contextValue = callerKey ? 'session-live' : 'session';
+    this.description = joined(' · ', apps, live ? l10n.t('active') : timeOf(session.startedAt));
+    this.iconPath = working ? SPINNER : iconOf(status);
+    this.tooltip = joined(
+      '\n',
+      visible(session.caller),
+      apps,
+      joined(' · ', timeOf(session.startedAt), count, status),
+    );
+    this.accessibilityInformation = {
+      label: joined(', ', inert(session.caller), this.description, count, status),
+    };
+    this.children = moments.map((moment) => new MomentItem(session.id, moment));
+    if (working) {
+      this.children.push(
+        Object.assign(new TreeItem(l10n.t('Working…')), { id: `${session.id}/working`, iconPath: SPINNER }),
+      );
+    }
+  }
+}
+
+class MomentItem extends TreeItem {
+  constructor(sessionId: string, { id, summary, status, window, step, call }: Moment) {
+    super(inert(summary));
+    const detail = step ? step.detail : status && call.result?.text.replace(/^\w+: /, '');
+    const place = window && (window.title || window.app);
+    this.id = `${sessionId}/${id}`;
+    this.contextValue = 'step';
+    this.iconPath = iconOf(status);
+    this.description = inert((isTrouble(status) ? joined(': ', status, detail) : place) ?? '', 120);
+    this.tooltip = joined(
+      '\n',
+      visible(summary),
+      status && `${status}: ${visible(detail ?? translatedWords().statuses[status])}`,
+      place && visible(place),
+    );
+    this.accessibilityInformation = {
+      label: joined(', ', inert(summary), !isTrouble(status) && status, this.description),
+    };
+    this.command = {
+      command: 'computerUse.showSession',
+      title: l10n.t('Show Step'),
+      arguments: [{ sessionId, momentId: id }],
+    };
+  }
+}

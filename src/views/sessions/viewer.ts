@@ -1,0 +1,84 @@
+import * as vscode from 'vscode';
+import { inert } from '../../editor/inert';
+import type { Journal } from '../../sessions/journal';
+import { titleOf } from '../../sessions/moments';
+import { layout, SessionBody } from '../../sessions/page/body';
+import { strictDocument } from '../../sessions/page/document';
+import { SESSION_SCRIPT } from '../../sessions/page/script';
+import { SESSION_STYLE } from '../../sessions/page/style';
+import { translatedWords } from './words';
+
+/** The one editor tab that shows a session's steps. It follows a session that is under way. */
+export class Viewer {
+  sessionId?: string;
+  private panel?: vscode.WebviewPanel;
+  private momentId?: string;
+  private updating = Promise.resolve();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly icon: vscode.Uri,
+  ) {}
+
+  get isActive(): boolean {
+    return !!this.panel?.active;
+  }
+
+  show(sessionId: string, momentId?: string): void {
+    this.sessionId = sessionId;
+    this.momentId = momentId;
+    // The focus stays in the tree, so that its keys go on working.
+    if (this.panel) this.panel.reveal(undefined, true);
+    else this.panel = this.open();
+    this.update(momentId ?? 'last');
+  }
+
+  update(select?: string): void {
+    // A tab can close while it is being updated.
+    this.updating = this.updating.then(() => this.post(select)).catch(() => {});
+  }
+
+  dispose(): void {
+    this.panel?.dispose();
+  }
+
+  private open(): vscode.WebviewPanel {
+    const title = vscode.l10n.t('Session');
+    const panel = vscode.window.createWebviewPanel(
+      'computerUse.session',
+      title,
+      { viewColumn: vscode.ViewColumn.Active, preserveFocus: true },
+      { enableScripts: true, enableForms: false, localResourceRoots: [vscode.Uri.file(this.journal.folder)] },
+    );
+    const { webview } = panel;
+    panel.iconPath = this.icon;
+    panel.onDidDispose(() => (this.panel = this.sessionId = undefined));
+    webview.onDidReceiveMessage(({ ready, selected }: { ready?: boolean; selected?: string }) => {
+      this.momentId = selected ?? this.momentId;
+      if (ready) this.update(this.momentId ?? 'last');
+    });
+    webview.html = strictDocument({
+      title,
+      language: vscode.env.language,
+      style: SESSION_STYLE,
+      script: SESSION_SCRIPT,
+      imageSource: webview.cspSource,
+      body: layout(translatedWords()),
+    });
+    return panel;
+  }
+
+  private async post(select?: string): Promise<void> {
+    const { journal, panel, sessionId } = this;
+    if (!panel || !sessionId) return;
+    const session = await journal.read(sessionId);
+    if (!session) return this.dispose();
+    panel.title = inert(titleOf(session), 40);
+    if (!panel.visible) return;
+    const addressOf = (file: string) =>
+      panel.webview.asWebviewUri(vscode.Uri.file(journal.pathOf(sessionId, file))).toString();
+    const addresses = new Map((await journal.files(sessionId)).map((file) => [file, addressOf(file)]));
+    const html = new SessionBody(session, addresses, translatedWords()).render().text;
+    void panel.webview.postMessage({ html, select });
+  }
+}
