@@ -36,8 +36,12 @@ export class Reaper {
   /** The child must lead its own group, as a detached one does. */
   watch(child: ChildProcess): void {
     if (child.pid === undefined) return;
-    this.groups.add(child.pid);
     child.on('exit', () => this.report());
+    this.watchGroup(child.pid);
+  }
+
+  watchGroup(leader: number): void {
+    this.groups.add(leader);
     this.report();
   }
 

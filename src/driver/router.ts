@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { type Input, SCREEN, type WindowInfo } from '../engine/model';
 import type { Desktop } from '../engine/ports';
 import type { Supervisor } from './supervisor';
@@ -8,6 +9,8 @@ export interface Source {
   isInUse(): boolean;
   /** Whether its input stays off the user's own pointer and keyboard. */
   isolated: boolean;
+  /** Whether another source's window is just the frame around this one's, and is not to be listed. */
+  standsFor?(window: WindowInfo): boolean;
 }
 
 /** A backend keeps its own deadlines; one that overruns them by this much is frozen. */
@@ -56,7 +59,7 @@ export class Router implements Desktop {
     const windows = lists.flatMap((list) => (list.status === 'fulfilled' ? list.value : []));
     const failure = lists.find((list) => list.status === 'rejected');
     if (failure && windows.length === 0) throw failure.reason;
-    return windows;
+    return windows.filter((window) => !this.sources.some((source) => source.standsFor?.(window)));
   }
 
   async screen(): Promise<WindowInfo> {
@@ -96,6 +99,7 @@ export class Router implements Desktop {
     const limit = { timeoutMs: timeoutMs + GRACE_MS };
     if (window === undefined) {
       const inUse = this.sources.filter((source) => source.isInUse());
+      if (inUse.length === 0) return delay(timeoutMs, false);
       return Promise.any(
         inUse.map(({ supervisor }) => supervisor.call('changed', [undefined, timeoutMs], limit)),
       ).catch(() => true);
@@ -111,11 +115,11 @@ export class Router implements Desktop {
     });
   };
 
-  send(window: string, input: Input): Promise<void> {
+  send(window: string, input: Input, granted?: string[]): Promise<void> {
     const { supervisor, id, generation } = this.route(window);
     const timeoutMs = INPUT_MS + (input.kind === 'text' ? input.text.length * KEYSTROKE_MS : 0);
     this.inForeground.add(supervisor);
-    return this.sending(supervisor, supervisor.call('send', [id, input], { generation, timeoutMs }));
+    return this.sending(supervisor, supervisor.call('send', [id, input, granted], { generation, timeoutMs }));
   }
 
   change: Desktop['change'] = (window, change) => {

@@ -10,6 +10,8 @@ export interface SupervisorOptions {
   kind: string;
   env(): Promise<NodeJS.ProcessEnv>;
   log(line: string): void;
+  /** In place of `HALT_MS`, for a child that takes the user's work with it when it is killed. */
+  haltMs?: number;
 }
 
 export interface DriverState {
@@ -71,7 +73,7 @@ export class Supervisor<Api extends Backend = Backend> {
     const { child } = this;
     if (!child) return;
     const stopped = child.invoke('halt', [], ANSWER_MS).catch(() => false);
-    if (await within(HALT_MS, stopped, () => false)) return;
+    if (await within(this.options.haltMs ?? HALT_MS, stopped, () => false)) return;
     this.dismissed.add(child);
     child.kill('its input was stopped');
     await child.exited;

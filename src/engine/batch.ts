@@ -10,7 +10,7 @@ import { replayOf } from './replay';
 import type { StepReport } from './report';
 import type { Layer, Scene } from './scene';
 import { handlers } from './steps';
-import { approvedPlan } from './steps/launch';
+import { approvedPlan, windowsBefore } from './steps/launch';
 import { StepRun } from './steps/run';
 import { selectWindow, selectWindowOrClosed } from './windows';
 
@@ -65,7 +65,7 @@ export class Batch {
   /** Asks up front for what the batch will need, and notes which expects hold before it starts. */
   private async foresee(): Promise<void> {
     const { call } = this;
-    this.windowsBefore = await call.windows();
+    this.windowsBefore = await windowsBefore(call, this.steps[0]!);
     // A flow's refusal must come at the step that it is about.
     if (this.isReplay) return;
     const deadline = this.stepStart + Math.min(this.steps[0]!.timeout_ms ?? DEFAULT_TIMEOUT_MS, 2_000);
@@ -211,7 +211,10 @@ export class Batch {
     if (!window || signal.aborted || !gate.allows(window, 'view') || !desk.desktop.isCurrent(window.id))
       return [];
     const output = desk.secrets.mask(desk.debug?.owning(window)?.takeOutput() ?? '').trim();
-    const reported = await desk.desktop.notices(window.id).catch(() => []);
+    const reported = (await desk.desktop.notices(window.id).catch(() => [])).flatMap((notice) => {
+      if (typeof notice === 'string') return notice;
+      return gate.allows({ app: notice.app }, 'view') ? notice.text : [];
+    });
     return [
       ...(output
         ? [

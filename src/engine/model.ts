@@ -39,6 +39,10 @@ export interface WindowInfo {
   isolated?: boolean;
   /** A page that holds a VS Code workbench. */
   showsEditor?: boolean;
+  /** A web page. Its coordinates are its own, not the screen's. */
+  isPage?: boolean;
+  /** Why a page could not be loaded. */
+  loadError?: string;
 }
 
 /** Something done to a control directly, without pointer or keyboard. */
@@ -136,5 +140,8 @@ export interface Picture {
   /** What the picture covers, in the coordinates that the Surface takes. */
   area: Rect;
 }
+
+/** Something that an app reported. A page's messages belong to the origin that made them. */
+export type Notice = string | { text: string; app: App };
 
 export type Status = 'verified' | 'sent' | 'failed' | 'refused' | 'unknown';

@@ -2,6 +2,7 @@ import type {
   App,
   Control,
   Input,
+  Notice,
   Operation,
   Picture,
   Rect,
@@ -46,13 +47,16 @@ export interface Surface {
   screen(): Promise<WindowInfo>;
   /** The windows from bottom to top, with their open popups, and nothing of any other window. */
   capture(windows: string[], maxSide: number): Promise<Picture>;
-  /** Brings the window forward if need be. Refuses if the input would reach another one. */
-  send(window: string, input: Input): Promise<void>;
+  /**
+   * Brings the window forward if need be. Refuses if the input would reach another one or, in a page,
+   * an app whose id is not in `granted`.
+   */
+  send(window: string, input: Input, granted?: string[]): Promise<void>;
   change(window: string, change: WindowChange): Promise<void>;
   /** Ends a run of foreground input, and puts pointer and focus back unless the user has moved them. */
   handBack(): Promise<void>;
   /** What the app reported since the last call: console errors, downloads. */
-  notices(window: string): Promise<string[]>;
+  notices(window: string): Promise<Notice[]>;
 }
 
 export interface Desktop extends Controls, Surface {

@@ -89,6 +89,7 @@ export async function dismissPopups(run: StepRun): Promise<void> {
     const front = frontOf(await run.scene());
     if (
       !front?.parent ||
+      front.control.role.endsWith('dialog') ||
       !run.call.gate.allows(front.window, front.window.isolated ? 'control' : 'foreground')
     )
       return;
@@ -111,8 +112,14 @@ async function selectInCombo(run: StepRun, combo: Place, option: string): Promis
       await run.wait(async () => {
         const open = await run.scene({ find: [option] });
         const front = frontOf(open);
-        if (!front?.parent) throw new NotYet(`${label(run.call, combo.control)} did not open`);
-        await pointerClick(run, pick(run, open, subtree(front), option, isOption, 'option'));
+        // A page's list leaves the rest of the page usable, so it is no overlay.
+        const list =
+          placesIn(open).find(
+            ({ control, window }) =>
+              window.isPage && control.id === combo.control.id && control.children.length > 0,
+          ) ?? front;
+        if (!list?.parent) throw new NotYet(`${label(run.call, combo.control)} did not open`);
+        await pointerClick(run, pick(run, open, subtree(list), option, isOption, 'option'));
       });
     } catch (error) {
       if (error instanceof Refusal) await dismissPopups(run);

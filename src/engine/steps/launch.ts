@@ -1,7 +1,9 @@
 import type { Call } from '../call';
 import { Refusal } from '../errors';
 import type { Step } from '../language';
+import type { WindowInfo } from '../model';
 import type { LaunchPlan } from '../ports';
+import { appOf } from '../tree';
 import { type Handler, SENT } from './run';
 
 /** Large apps start slowly, so a launch with no timeout of its own waits longer than other steps. */
@@ -18,10 +20,18 @@ export async function approvedPlan(
   return plan;
 }
 
+/** A page opens even where the desktop cannot be listed. */
+export function windowsBefore(call: Call, step: Step): Promise<WindowInfo[]> {
+  return call.windows().catch((error: unknown) => {
+    if (step.do === 'launch' && step.url !== undefined && error instanceof Refusal) return [];
+    throw error;
+  });
+}
+
 export const launch: Handler = async (run) => {
   const { call } = run;
   const plan = await approvedPlan(call, run.step);
-  const known = new Set((await call.windows()).map(({ id }) => id));
+  const known = new Set((await windowsBefore(call, run.step)).map(({ id }) => id));
   run.allowUntil(run.step.timeout_ms ?? LAUNCH_MS);
   const launched = await run.start(async () => {
     const started = await plan.start();
@@ -29,7 +39,7 @@ export const launch: Handler = async (run) => {
     return started;
   });
   for (;;) {
-    const fresh = (await call.windows()).filter(({ id }) => !known.has(id));
+    const fresh = (await windowsBefore(call, run.step)).filter(({ id }) => !known.has(id));
     // An app that was already running opens the window from its first process.
     const own = fresh.filter((window) => launched.owns(window));
     const matching = own.length > 0 ? own : fresh.filter((window) => window.app.id === plan.app.id);
@@ -62,7 +72,9 @@ export const navigate: Handler = async (run) => {
     url === undefined ? { kind: 'history', move: history! } : { kind: 'navigate', url },
   );
   // The backend returns only once the page has loaded, and reading it asks consent for where it led.
-  return (await run.scene()).layers.length === 1 ? { status: 'verified' } : SENT;
+  const { window: now, layers } = await run.scene();
+  if (now.loadError) return { status: 'failed', detail: now.loadError };
+  return layers.length === 1 ? { status: 'verified' } : SENT;
 };
 
 export const upload: Handler = (run) =>
@@ -73,7 +85,7 @@ export const upload: Handler = (run) =>
         throw new Refusal(
           'this control takes no files; in a desktop app, fill the path into its file dialog',
         );
-      const files = await run.call.ask(() => run.call.gate.approveUpload(place.window.app, run.step.files!));
+      const files = await run.call.ask(() => run.call.gate.approveUpload(appOf(place), run.step.files!));
       await run.operate(place, { kind: 'upload', files });
       const names = files.map((file) => file.split(/[\\/]/).at(-1)!);
       return run.readBack(

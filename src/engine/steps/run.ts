@@ -216,14 +216,19 @@ export class StepRun {
       ({ control }) => control.app,
     );
     const reachable = this.subject ? [this.subject] : frames;
+    const level = this.pointerLevel(window);
+    const granted = () =>
+      [window, ...frames.map((place) => this.frameOf(place))]
+        .filter((subject) => this.call.gate.allows(subject, level))
+        .map(({ app }) => app.id);
     await this.deliver(
       window,
       [window, ...reachable.map((place) => this.frameOf(place))],
-      this.pointerLevel(window),
+      level,
       at ? 'pointer' : 'keyboard',
       {
         where: () => Promise.resolve(at),
-        send: () => this.call.desk.desktop.send(window.id, input),
+        send: () => this.call.desk.desktop.send(window.id, input, granted()),
       },
     );
   }
@@ -254,13 +259,18 @@ export class StepRun {
 
   /** The screen's grant does not reach into a window that no grant could open. */
   private async checkScreenInput(input: Input): Promise<void> {
-    const windows = await this.call.windows();
+    const all = await this.call.windows();
+    const windows = all.filter(({ isPage }) => !isPage);
     const points: Point[] = [...('at' in input ? [input.at] : []), ...('to' in input ? [input.to] : [])];
     const reached =
       points.length > 0
         ? points.map((point) => windows.findLast((window) => covers(window, point)))
         : windows.filter(({ focused }) => focused);
-    const reason = reached.map((window) => window && this.call.gate.bars(window)).find(Boolean);
+    // Nothing says where on the screen a page is.
+    const editors = all.filter(({ showsEditor }) => showsEditor);
+    const reason = [...reached, ...editors]
+      .map((window) => window && this.call.gate.bars(window))
+      .find(Boolean);
     if (reason) throw new Refusal(reason);
   }
 

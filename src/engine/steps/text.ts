@@ -33,7 +33,7 @@ export async function takeFocus(run: StepRun, place: Place): Promise<void> {
   const hasFocus = (now?: Place) => !!now && subtree(now).some((inner) => inner.control.focused);
   if (window.focused && hasFocus(place)) return;
   if (control.can.includes('focus')) {
-    await run.change(window, { kind: 'focus' });
+    if (!window.focused) await run.change(window, { kind: 'focus' });
     await run.operate(place, { kind: 'focus' });
   } else {
     await run.change(window, { kind: 'focus' });
