@@ -97,6 +97,13 @@ export class Consent implements GateKeeper {
     this.changed.fire();
   }
 
+  /** Ends every session's grant too, or lifting the block would bring those back. */
+  async block({ id, name }: App): Promise<void> {
+    await this.lasting.put(id, { app: { id, name }, level: 'blocked', commands: [] });
+    for (const gate of this.gates) gate.forget(id);
+    this.changed.fire();
+  }
+
   /** Lifts an app's block and its denials, so that the user is asked again. */
   async unblock(appId: string): Promise<void> {
     for (const gate of this.gates) gate.unblock(appId);

@@ -11,10 +11,8 @@ import { resolveUploads } from './uploads';
 
 const LEVEL_OF = {
   session: 'foreground',
-  always: 'foreground',
   background: 'control',
   view: 'view',
-  block: 'blocked',
 } as const;
 const LIMITS = {
   blocked: 'the user denied access to',
@@ -114,6 +112,10 @@ export class SessionGate implements Gate {
     this.used.delete(appId);
   }
 
+  forget(appId: string): void {
+    this.answers.delete(appId);
+  }
+
   close(): void {
     this.closed = true;
     this.answers.clear();
@@ -171,17 +173,17 @@ export class SessionGate implements Gate {
     if (this.closed) throw new Refusal('the user ended this session');
 
     const adding = (grant?: Grant) => [...(grant?.commands ?? []), ...(command ? [command] : [])];
-    if (choice === 'always' || choice === 'block') {
-      const commands = choice === 'block' ? [] : adding(this.consent.lasting.get(app.id));
+    if (choice === 'block') {
+      await this.consent.block(app);
+    } else if (choice === 'always') {
+      const commands = adding(this.consent.lasting.get(app.id));
       await this.consent.lasting.put(app.id, {
         app: { id: app.id, name: app.name },
-        level: LEVEL_OF[choice],
+        level: 'foreground',
         commands,
       });
-      if (choice === 'always' && (this.caller.variables?.length || this.answers.has(app.id)))
+      if (this.caller.variables?.length || this.answers.has(app.id))
         this.grant(app, 'foreground', adding(this.answers.get(app.id)));
-      // Or lifting the block would bring an earlier answer back.
-      if (choice === 'block') this.answers.delete(app.id);
       this.consent.changed.fire();
     } else if (choice) {
       this.grant(app, LEVEL_OF[choice], adding(this.answers.get(app.id)));

@@ -1,0 +1,37 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import manifest from '../../package.json';
+import { languageModelTools } from '../../src/tools/manifest';
+
+const { contributes } = manifest;
+
+describe('the manifest', () => {
+  it('declares the tools as they are defined', () => {
+    assert.deepEqual(contributes.languageModelTools, languageModelTools(), 'run `npm run generate`');
+  });
+
+  it("keeps the tools' definitions within 10,000 characters, and each description within 1,024", () => {
+    const definitions = languageModelTools().map(({ name, modelDescription, inputSchema }) => {
+      assert.ok(modelDescription.length <= 1_024, name);
+      return { name, description: modelDescription, inputSchema };
+    });
+    const { length } = JSON.stringify(definitions);
+    assert.ok(length <= 10_000, `${length} characters`);
+  });
+
+  it('is off by default, and lets no repository set anything', () => {
+    const { properties } = contributes.configuration;
+    assert.equal(properties['computerUse.enabled'].default, false);
+    for (const [name, { scope }] of Object.entries(properties))
+      assert.match(String(scope), /^(machine|application)$/, name);
+  });
+
+  it('names only commands and files that there are', () => {
+    const declared = contributes.commands.map(({ command }) => command);
+    for (const { command } of [...Object.values(contributes.menus).flat(), ...contributes.keybindings])
+      assert.ok(declared.includes(command), command);
+    for (const path of JSON.stringify(manifest).match(/media\/[^"]+/g))
+      assert.ok(existsSync(join(__dirname, '..', '..', path)), path);
+  });
+});
