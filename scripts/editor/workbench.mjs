@@ -142,6 +142,16 @@ export class Workbench {
     return path;
   }
 
+  async newWindow() {
+    const [page] = await Promise.all([
+      this.page.context().waitForEvent('page'),
+      this.runCommand('New Window'),
+    ]);
+    const other = new Workbench(page);
+    await other.ready();
+    return other;
+  }
+
   async reload() {
     await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
     await this.ready();

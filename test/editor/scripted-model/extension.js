@@ -66,6 +66,12 @@ async function ask() {
   });
 }
 
+async function fireCommands() {
+  const { id, commands } = readScript();
+  await Promise.all(commands.map((command) => vscode.commands.executeCommand(command)));
+  report(id, {});
+}
+
 exports.activate = (context) => {
   context.subscriptions.push(
     vscode.lm.registerLanguageModelChatProvider('scripted', {
@@ -74,5 +80,6 @@ exports.activate = (context) => {
       provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
     }),
     vscode.commands.registerCommand('scriptedModel.ask', ask),
+    vscode.commands.registerCommand('scriptedModel.fireCommands', fireCommands),
   );
 };

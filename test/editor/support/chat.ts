@@ -30,22 +30,59 @@ export class Chat {
    * is sent, which is the place to answer a prompt that a call raises.
    */
   async ask(calls: ToolCall[], meanwhile?: () => Promise<unknown>): Promise<Transcript> {
-    await (this.prepared ??= this.prepare());
-    const id = randomUUID().slice(0, 8);
-    publishFile(
-      join(this.mailbox, 'script.json'),
-      JSON.stringify({ id, calls, request: 'Follow the script.' }),
-    );
-    // Chat asks for a sign-in until it has noticed the model, which this class shows.
-    await this.workbench.page.locator('.chat-view-getting-started-disabled').waitFor({ state: 'attached' });
-    await this.workbench.runCommand('Scripted Model: Ask');
+    const id = await this.send(calls);
     await meanwhile?.();
-    const transcript = join(this.mailbox, `${id}.json`);
-    await waitFor('the model to finish its script', () => existsSync(transcript), 55_000);
+    const transcript = await this.reply(id);
     await this.workbench.page
       .locator('.interactive-response:not(.chat-response-loading)', { hasText: `Finished ${id}` })
       .waitFor();
-    return readJson(transcript);
+    return transcript;
+  }
+
+  /** As `ask`, but does not wait for the end. */
+  async send(calls: ToolCall[]): Promise<string> {
+    await (this.prepared ??= this.prepare());
+    // Chat asks for a sign-in until it has noticed the model, which this class shows.
+    await this.workbench.page.locator('.chat-view-getting-started-disabled').waitFor({ state: 'attached' });
+    return this.post('Ask', { calls, request: 'Follow the script.' });
+  }
+
+  /** Presses Chat's own Cancel button. */
+  cancel(): Promise<void> {
+    return this.workbench.page
+      .locator('.chat-execute-toolbar')
+      .getByRole('button', { name: /^Cancel/ })
+      .click();
+  }
+
+  /** What Chat says of the calls in its last response, those folded away included. */
+  async shownCalls(): Promise<string> {
+    const response = this.workbench.page.locator('.interactive-response').last();
+    return (await response.allTextContents()).join('').replace(/\s+/g, ' ');
+  }
+
+  /** What is in Chat's input box. */
+  async draft(): Promise<string> {
+    const lines = this.workbench.page.locator('.interactive-input-part .view-lines');
+    return (await lines.allInnerTexts()).join(' ').replace(/\s+/g, ' ');
+  }
+
+  /** Starts editor commands, by their ids, faster than a user could, and waits for them all. */
+  async fireCommands(commands: string[]): Promise<void> {
+    await this.reply(await this.post('Fire Commands', { commands }));
+  }
+
+  private async post(command: string, script: object): Promise<string> {
+    const id = randomUUID().slice(0, 8);
+    publishFile(join(this.mailbox, 'script.json'), JSON.stringify({ id, ...script }));
+    await this.workbench.runCommand(`Scripted Model: ${command}`);
+    return id;
+  }
+
+  private async reply(id: string) {
+    const file = join(this.mailbox, `${id}.json`);
+    await waitFor('the model to finish its script', () => existsSync(file), 55_000);
+    return readJson(file);
   }
 
   /** The built-in Copilot starts disabled, and opening the models editor enables it. */

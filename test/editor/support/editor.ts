@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packageExtension, zipExtension } from '../../../scripts/build/vsix.mjs';
@@ -43,11 +44,31 @@ export async function startEditor(options: EditorOptions = {}) {
     undo.push(window.close);
     const workbench = new Workbench(window.page);
     await workbench.ready();
-    return { workbench, chat: new Chat(workbench, mailbox), profile, stop };
+    return {
+      workbench,
+      chat: new Chat(workbench, mailbox),
+      profile,
+      stop,
+      processes: () => processesWith(mailbox),
+    };
   } catch (error) {
     await stop();
     throw error;
   }
+}
+
+/** The command lines of the processes whose environment holds a mark. Only Linux tells. */
+function processesWith(mark: string): string[] {
+  const pids = process.platform === 'linux' ? readdirSync('/proc').filter(Number) : [];
+  return pids.flatMap((pid) => {
+    try {
+      if (!readFileSync(`/proc/${pid}/environ`, 'utf8').includes(mark)) return [];
+      return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ');
+    } catch {
+      // It has ended, or is another user's.
+      return [];
+    }
+  });
 }
 
 async function openWindow(profile, options, undo) {
