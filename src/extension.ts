@@ -1,8 +1,11 @@
 import type * as vscode from 'vscode';
 import { controlsFeature } from './editor/controls';
+import { debuggerFeature } from './editor/debugger';
 import { demoFeature } from './editor/demo';
+import { flowTestsFeature } from './editor/flow-tests';
 import { otherAgentsFeature } from './editor/other-agents';
 import { prompter } from './editor/prompter';
+import { saveFlowFeature } from './editor/save-flow';
 import { type Feature, Service } from './editor/service';
 import { shareFeature } from './editor/share';
 import { skillFeature } from './editor/skill';
@@ -20,6 +23,9 @@ const features: Feature[] = [
   shareFeature,
   demoFeature,
   otherAgentsFeature,
+  debuggerFeature,
+  saveFlowFeature,
+  flowTestsFeature,
   permissionsFeature,
   sessionsFeature,
   liveFeature,

@@ -5,7 +5,9 @@ import { type Condition, DEFAULT_TIMEOUT_MS, hasTarget, type Step } from './lang
 import { label } from './lines';
 import { describeTarget, entryOf } from './locate';
 import type { Status, WindowInfo } from './model';
+import { stderrNotice, watchForPause } from './pause';
 import { photograph } from './pictures';
+import type { Debuggee } from './ports';
 import { replayOf } from './replay';
 import type { StepReport } from './report';
 import type { Layer, Scene } from './scene';
@@ -15,7 +17,6 @@ import { StepRun } from './steps/run';
 import { selectWindow, selectWindowOrClosed } from './windows';
 
 export const CALL_LIMIT_MS = 50_000;
-const MAX_NOTICE = 600;
 
 type Result = Pick<StepReport, 'status' | 'detail'>;
 
@@ -142,8 +143,8 @@ export class Batch {
       (scene) => this.beforeInput(index, run, scene),
     );
     const callSignal = call.signal;
-    const paused = new AbortController();
-    let stopListening: (() => void) | undefined;
+    let debuggee: Debuggee | undefined;
+    let paused: ReturnType<typeof watchForPause> | undefined;
     let result: Result;
     try {
       if (call.now() >= this.end)
@@ -152,15 +153,19 @@ export class Batch {
         );
       if (step.do !== 'launch')
         run.window = await call.retry(undefined, run.deadline, () => this.windowFor(step, this.window));
-      const debuggee = run.window && call.desk.debug?.owning(run.window);
-      debuggee?.takeOutput();
-      stopListening = debuggee?.onPause(() => paused.abort(new Error(debuggee.pause())));
+      if (step.do !== 'launch') debuggee = run.window && call.desk.debug?.owning(run.window);
+      // Where it is paused is as private as its window.
+      if (debuggee) await call.require(run.target, step.do === 'wait' ? 'view' : 'control');
+      paused = watchForPause(debuggee, call.desk.secrets);
       call.signal = AbortSignal.any([callSignal, paused.signal]);
       result = await this.perform(run);
     } catch (error) {
-      result = failureOf(error, run, call.signal.aborted);
+      const isHeldUp = !run.sent && error === paused?.signal.reason;
+      result = isHeldUp
+        ? { status: 'refused', detail: messageOf(error) }
+        : failureOf(error, run, callSignal.aborted);
     } finally {
-      stopListening?.();
+      paused?.dispose();
       call.signal = callSignal;
     }
     if (run.sent) this.delivered.push(index);
@@ -174,7 +179,7 @@ export class Batch {
       ...result,
       summary: summarize(call, run),
       route: run.route,
-      notices: await this.notices(run.window),
+      notices: await this.notices(run.window, debuggee),
       window: run.window,
       durationMs: call.now() - this.stepStart,
     };
@@ -206,21 +211,17 @@ export class Batch {
     return { status: 'verified', detail: run.step.do === 'wait' ? seen() : undefined };
   }
 
-  private async notices(window: WindowInfo | undefined): Promise<string[]> {
+  /** `debuggee` is from the step's start, since the program may have crashed by now. */
+  private async notices(window: WindowInfo | undefined, debuggee?: Debuggee): Promise<string[]> {
     const { desk, signal, gate } = this.call;
     if (!window || signal.aborted || !gate.allows(window, 'view') || !desk.desktop.isCurrent(window.id))
       return [];
-    const output = desk.secrets.mask(desk.debug?.owning(window)?.takeOutput() ?? '').trim();
     const reported = (await desk.desktop.notices(window.id).catch(() => [])).flatMap((notice) => {
       if (typeof notice === 'string') return notice;
       return gate.allows({ app: notice.app }, 'view') ? notice.text : [];
     });
     return [
-      ...(output
-        ? [
-            `stderr: ${this.call.quote(output.length > MAX_NOTICE ? `…${output.slice(-MAX_NOTICE)}` : output, Infinity)}`,
-          ]
-        : []),
+      ...stderrNotice(debuggee ?? desk.debug?.owning(window), desk.secrets),
       ...reported.slice(0, 5).map((notice) => `app: ${this.call.quote(notice, 240)}`),
       ...(reported.length > 5 ? [`app: ${reported.length - 5} more messages`] : []),
     ];

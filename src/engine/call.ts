@@ -1,7 +1,8 @@
 import { abortable } from './abort';
 import type { Desk } from './desk';
-import { NotYet, Refusal } from './errors';
+import { messageOf, NotYet, Refusal } from './errors';
 import { type Control, SCREEN, type Tree, type WindowInfo } from './model';
+import { watchForPause } from './pause';
 import type { Gate, Level, Query, Subject } from './ports';
 import type { Witness } from './report';
 import { layerOf, type Scene, stackOf } from './scene';
@@ -113,9 +114,7 @@ export class Call {
   }
 
   private async read(window: WindowInfo, query: Query): Promise<Tree> {
-    const pause = this.desk.debug?.owning(window)?.pause();
-    if (pause) throw new Refusal(`${this.desk.secrets.mask(pause)}; continue or stop it in the debugger`);
-    const tree = await this.guard(() => this.desk.desktop.read(window.id, query));
+    const tree = await this.unlessPaused(window, () => this.desk.desktop.read(window.id, query));
     let { problem } = tree;
     const screenOff = async (control: Control): Promise<void> => {
       if (control.app && !(await this.mayView({ app: control.app, isolated: window.isolated }))) {
@@ -131,6 +130,18 @@ export class Call {
       problem,
       root: tidy({ ...tree.root, role: window.modal ? 'dialog' : 'window', name: window.title }),
     };
+  }
+
+  /** A paused program never answers, so waiting for it would only time out. */
+  private async unlessPaused<T>(window: WindowInfo, work: () => Promise<T>): Promise<T> {
+    const paused = watchForPause(this.desk.debug?.owning(window), this.desk.secrets);
+    try {
+      return await abortable(paused.signal, () => this.guard(work));
+    } catch (error) {
+      throw error === paused.signal.reason ? new Refusal(messageOf(error)) : error;
+    } finally {
+      paused.dispose();
+    }
   }
 
   private async mayView(subject: Subject): Promise<boolean> {

@@ -25,7 +25,7 @@ const controlFields = {
   within: word.optional(),
   nth: z.int().min(1).optional(),
 };
-const targetFields = { ...controlFields, x: z.number().optional(), y: z.number().optional() };
+export const targetFields = { ...controlFields, x: z.number().optional(), y: z.number().optional() };
 const bareTarget = z.strictObject(targetFields);
 export type Target = z.infer<typeof bareTarget>;
 
@@ -69,7 +69,7 @@ export type Condition = z.infer<typeof condition>;
 export const conditions = z.array(condition).min(1).max(8);
 
 /** Each step's fields. `!` marks what it needs, and of those marked `|` it needs exactly one. */
-const STEP_FIELDS = {
+export const STEP_FIELDS = {
   launch: '|app args |url |configuration',
   click: '!target button count modifiers',
   hover: '!target',

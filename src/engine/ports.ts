@@ -73,11 +73,13 @@ export interface LaunchPlan {
   start(): Promise<Launched>;
 }
 
+export type Quote = (text: string, maxLength: number) => string;
+
 export interface Launched {
   /** Whether the window comes from what was started. */
   owns(window: WindowInfo): boolean;
-  /** Why no window will come, once that is known. */
-  failure(): string | undefined;
+  /** Why no window will come, once that is known. What the program said goes through `quote`. */
+  failure(quote: Quote): string | undefined;
   /** Ends what was started, and nothing else. */
   end(): Promise<void>;
 }
@@ -89,12 +91,20 @@ export interface Launcher {
   appAt(url: string): App;
 }
 
+export interface Pause {
+  /** As the Debug Adapter Protocol has it: `breakpoint`, `exception`, `step`. */
+  reason: string;
+  file?: string;
+  line?: number;
+  message?: string;
+}
+
 /** A program under the editor's debugger. */
 export interface Debuggee {
   /** The same across rebuilds and restarts. */
   app: App;
-  /** While it is paused: why, with file, line and message. */
-  pause(): string | undefined;
+  /** Set while it is paused. */
+  pause(): Pause | undefined;
   /** Returns a function that stops listening. */
   onPause(listener: () => void): () => void;
   /** What it wrote to stderr since the last call. */

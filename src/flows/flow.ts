@@ -21,6 +21,7 @@ export interface Flow {
   /** As the user knows it. */
   file: string;
   name: string;
+  nameLine: number;
   window?: string;
   steps: Step[];
   /** Where each step starts, from 1. */
@@ -45,4 +46,9 @@ export class FlowError extends Error {
   ) {
     super(problems.map(({ line, message }) => `${file}:${line}: ${message}`).join('\n'));
   }
+}
+
+export function checkSize(file: string, bytes: number): void {
+  if (bytes > MAX_FLOW_BYTES)
+    throw new FlowError(file, [{ line: 1, message: 'the file is over 1 MB; split it into several flows' }]);
 }

@@ -15,7 +15,7 @@ import { messageOf } from '../engine/errors';
 import { Refs } from '../engine/refs';
 import { mapText, parseTemplate, type Path } from '../engine/template';
 import { coerce, describeIssue, jsonSchemaOf, spelling } from '../tools/input';
-import { type Flow, FLOW_VERSION, FlowError, flowFile, MAX_FLOW_BYTES, type Problem } from './flow';
+import { checkSize, type Flow, FLOW_VERSION, FlowError, flowFile, type Problem } from './flow';
 
 const MAX_PROBLEMS = 20;
 const QUOTE_IT = 'put quotes round a text that holds ":", "#", "{" or "[", or starts with a symbol';
@@ -32,8 +32,7 @@ const YAML_CURES: Partial<Record<YAMLError['code'], string>> = {
 export function parseFlow(file: string, content: Uint8Array): Flow {
   const refuse = (problems: Problem[]) =>
     new FlowError(file, problems.sort((a, b) => a.line - b.line).slice(0, MAX_PROBLEMS));
-  if (content.length > MAX_FLOW_BYTES)
-    throw refuse([{ line: 1, message: 'the file is over 1 MB; split it into several flows' }]);
+  checkSize(file, content.length);
   const source = new Source(file, content);
 
   const data = coerce(source.data, jsonSchemaOf(flowFile));
@@ -66,7 +65,8 @@ export function parseFlow(file: string, content: Uint8Array): Flow {
     problems.push({ line: source.lineOf(['steps', 0]), message: 'give window, or start with a launch step' });
   }
   if (problems.length > 0) throw refuse(problems);
-  return { file, name, window, steps, variables, lines: steps.map((_, at) => source.lineOf(['steps', at])) };
+  const lines = steps.map((_, at) => source.lineOf(['steps', at]));
+  return { file, name, nameLine: source.lineOf(['name']), window, steps, lines, variables };
 }
 
 /** Well-formed YAML, and where its parts are. */

@@ -33,9 +33,14 @@ export class Runtime {
   }
 
   async dispose(): Promise<void> {
-    this.stopListening();
     await this.pipeline.interrupt('Computer Use was turned off');
     this.sessions.endAll();
+    await this.close();
+  }
+
+  /** For a runtime that shares its sessions with another, once its own calls have ended. */
+  async close(): Promise<void> {
+    this.stopListening();
     await this.driver.dispose();
   }
 }

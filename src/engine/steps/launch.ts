@@ -51,7 +51,7 @@ export const launch: Handler = async (run) => {
       await call.guard(() => call.desk.desktop.settle(window.id, run.timeoutMs));
       return { status: 'verified' };
     }
-    const failure = launched.failure();
+    const failure = launched.failure((text, maxLength) => call.quote(text, maxLength));
     if (failure) return { status: 'failed', detail: call.desk.secrets.mask(failure) };
     if (!(await call.pause(undefined, run.deadline))) {
       return {

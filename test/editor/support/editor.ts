@@ -20,6 +20,8 @@ export interface EditorOptions {
   env?: Record<string, string>;
   /** Installed in place of this checkout's extension. */
   vsix?: string;
+  /** Folders of further extensions, in the checkout. */
+  extensions?: string[];
 }
 
 let packaged: Promise<string> | undefined;
@@ -40,7 +42,10 @@ export async function startEditor(options: EditorOptions = {}) {
       profile.write({ [`workspace/${path}`]: contents });
     }
     const env = { ...options.env, SCRIPTED_MODEL_MAILBOX: mailbox };
-    const window = await openWindow(profile, { ...options, env, vsixes: [vsix, model] }, undo);
+    const others = (options.extensions ?? []).map((folder, at) =>
+      zipExtension(join(root, folder), join(profile.root, `other-${at}.vsix`)),
+    );
+    const window = await openWindow(profile, { ...options, env, vsixes: [vsix, model, ...others] }, undo);
     undo.push(window.close);
     const workbench = new Workbench(window.page);
     await workbench.ready();

@@ -1,0 +1,124 @@
+import { basename, dirname, extname, relative, sep } from 'node:path';
+
+/** An entry of launch.json or tasks.json. */
+export type Fields = Record<string, unknown>;
+
+export interface Workspace {
+  folder: string;
+  /** The file in the active editor. */
+  file?: string;
+  setting(name: string): unknown;
+  /** The entries of tasks.json. */
+  tasks: Fields[];
+  /** The inputs of launch.json and tasks.json. */
+  inputs: Fields[];
+}
+
+const PLATFORMS: Partial<Record<NodeJS.Platform, string>> = {
+  linux: 'linux',
+  darwin: 'osx',
+  win32: 'windows',
+};
+/** Fields that have no say in what runs. */
+const COSMETIC = [
+  'name',
+  'label',
+  'detail',
+  'presentation',
+  'problemMatcher',
+  'group',
+  'internalConsoleOptions',
+];
+
+const isFields = (value: unknown): value is Fields => typeof value === 'object' && value !== null;
+
+/**
+ * An entry as it stands for this platform, workspace and moment, so that what is approved is what is
+ * started. Variables that only the editor can fill in, or that may be secret, stay.
+ */
+export function settle(entry: Fields, workspace: Workspace): Fields {
+  const { folder, file } = workspace;
+  const values: Record<string, string | undefined> = {
+    workspaceFolder: folder,
+    workspaceRoot: folder,
+    workspaceFolderBasename: basename(folder),
+    pathSeparator: sep,
+    ...(file && {
+      file,
+      relativeFile: relative(folder, file),
+      relativeFileDirname: relative(folder, dirname(file)) || '.',
+      fileDirname: dirname(file),
+      fileBasename: basename(file),
+      fileBasenameNoExtension: basename(file, extname(file)),
+      fileExtname: extname(file),
+    }),
+  };
+  const fill = (text: string) =>
+    text.replace(/\$\{(config:)?([^${}]+)\}/g, (whole, isSetting: string | undefined, name: string) => {
+      const value = isSetting ? workspace.setting(name) : values[name];
+      return typeof value === 'string' ? value : whole;
+    });
+  const merged = { ...entry, ...(entry[PLATFORMS[process.platform] ?? ''] as Fields | undefined) };
+  for (const platform of Object.values(PLATFORMS)) delete merged[platform];
+  return JSON.parse(JSON.stringify(merged), (_, value: unknown) =>
+    typeof value === 'string' ? fill(value) : value,
+  ) as Fields;
+}
+
+/** All that decides what a settled configuration runs, as `field=value` words: its tasks and inputs too. */
+export function wordsOf(configuration: Fields, workspace: Workspace): string[] {
+  const expanded = new Set<Fields>();
+  const task = (label: unknown): unknown => {
+    const isDefault = ({ group }: Fields) => isFields(group) && group.kind === 'build' && !!group.isDefault;
+    const found = workspace.tasks.filter((entry) =>
+      label === '${defaultBuildTask}' ? isDefault(entry) : entry.label === label && !expanded.has(entry),
+    );
+    for (const entry of found) expanded.add(entry);
+    const described = found.map((entry) => {
+      const { dependsOn = [], ...rest } = settle(entry, workspace);
+      return { ...essential(rest), dependsOn: [dependsOn].flat().map(task) };
+    });
+    return described.length > 1 ? described : (described[0] ?? label);
+  };
+  const { type, request, preLaunchTask, postDebugTask, ...rest } = configuration;
+  const words = flatten({
+    ...essential(rest),
+    preLaunchTask: preLaunchTask && task(preLaunchTask),
+    postDebugTask: postDebugTask && task(postDebugTask),
+  });
+  const inputs = workspace.inputs.filter(({ id }) =>
+    words.some((word) => word.includes(`\${input:${String(id)}}`)),
+  );
+  return [String(type), String(request), ...words, ...flatten({ inputs })];
+}
+
+const essential = (fields: Fields): Fields =>
+  Object.fromEntries(Object.entries(fields).filter(([key]) => !COSMETIC.includes(key)));
+
+function flatten(value: unknown, path = ''): string[] {
+  if (value === undefined) return [];
+  if (!isFields(value)) return [`${path}=${typeof value === 'string' ? value : JSON.stringify(value)}`];
+  return Object.entries(value).flatMap(([key, inner]) => flatten(inner, path ? `${path}.${key}` : key));
+}
+
+/** Adds to the program's environment, in the form that its debugger takes. */
+export function withEnvironment(configuration: Fields, added: Record<string, string>): Fields {
+  const { type, env, environment } = configuration;
+  const pairs = Object.entries(added);
+  if (type === 'cppdbg' || type === 'cppvsdbg') {
+    const own = ((environment ?? []) as { name: string }[]).filter(({ name }) => !(name in added));
+    return { ...configuration, environment: [...own, ...pairs.map(([name, value]) => ({ name, value }))] };
+  }
+  return {
+    ...configuration,
+    env: Array.isArray(env)
+      ? [...(env as string[]), ...pairs.map((pair) => pair.join('='))]
+      : { ...(env as Fields | undefined), ...added },
+  };
+}
+
+/** What turns one environment into another. Not every debugger can unset a variable, so it is emptied. */
+export function changesBetween(from: NodeJS.ProcessEnv, to: NodeJS.ProcessEnv): Record<string, string> {
+  const changed = Object.keys({ ...from, ...to }).filter((name) => from[name] !== to[name]);
+  return Object.fromEntries(changed.map((name) => [name, to[name] ?? '']));
+}

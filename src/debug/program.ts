@@ -1,0 +1,119 @@
+import { isAbsolute, relative } from 'node:path';
+import { within } from '../engine/abort';
+import type { App } from '../engine/model';
+import { Notifier } from '../engine/notifier';
+import type { Pause } from '../engine/ports';
+
+/** The parts of the Debug Adapter Protocol that are read here. */
+export interface Message {
+  type: 'request' | 'response' | 'event';
+  command?: string;
+  event?: string;
+  success?: boolean;
+  message?: string;
+  body?: Body;
+}
+
+interface Body {
+  category?: string;
+  output?: string;
+  systemProcessId?: number;
+  processId?: number;
+  isLocalProcess?: boolean;
+  exitCode?: number;
+  reason?: string;
+  threadId?: number;
+  text?: string;
+  description?: string;
+  exceptionId?: string;
+  stackFrames?: { line: number; source?: { path?: string } }[];
+}
+
+/** One debug session. A program has several if its debugger follows child processes. */
+export interface Adapter {
+  customRequest(command: string, args: object): PromiseLike<Body | undefined>;
+}
+
+const RESUMING = /^(continue|next|step(In|Out|Back)|reverseContinue|restart|disconnect|terminate)$/;
+const MAX_OUTPUT = 200_000;
+/** A pause is told without its place rather than late. */
+const LOOKUP_MS = 3_000;
+
+/** A program under the debugger, as its adapters' messages tell of it. */
+export class Program {
+  readonly paused = new Notifier();
+  readonly pids = new Set<number>();
+  exitCode?: number;
+  /** Why the adapter would not start it. */
+  error?: string;
+  private output = '';
+  /** A pause is absent while its place is being looked up. */
+  private readonly stops = new Map<Adapter, { pause?: Pause }>();
+
+  constructor(
+    readonly app: App,
+    private readonly folder?: string,
+  ) {}
+
+  get pause(): Pause | undefined {
+    return [...this.stops.values()].find(({ pause }) => pause)?.pause;
+  }
+
+  takeOutput(): string {
+    const { output } = this;
+    this.output = '';
+    return output;
+  }
+
+  toAdapter(adapter: Adapter, { type, command = '', body }: Message): void {
+    // An adapter need not announce that it goes on, when it was told to.
+    if (type === 'request' && RESUMING.test(command)) this.resumed(adapter);
+    if (command === 'runInTerminal' && body?.processId) this.pids.add(body.processId);
+  }
+
+  fromAdapter(adapter: Adapter, { event, command, success, message, body = {} }: Message): void {
+    if (event === 'output' && body?.category === 'stderr')
+      this.output = (this.output + (body.output ?? '')).slice(-MAX_OUTPUT);
+    else if (event === 'process' && body?.systemProcessId && body.isLocalProcess !== false)
+      this.pids.add(body.systemProcessId);
+    else if (event === 'stopped') void this.stopped(adapter, body);
+    else if (event === 'continued' || event === 'terminated') this.resumed(adapter);
+    else if (event === 'exited') this.exitCode ??= body?.exitCode;
+    else if ((command === 'launch' || command === 'attach') && success === false) this.error = message;
+  }
+
+  resumed(adapter: Adapter): void {
+    this.stops.delete(adapter);
+  }
+
+  private async stopped(adapter: Adapter, { reason = '', threadId, text }: Body): Promise<void> {
+    const stop: { pause?: Pause } = {};
+    this.stops.set(adapter, stop);
+    const ask = (command: string, args = {}) =>
+      within(
+        LOOKUP_MS,
+        Promise.resolve(adapter.customRequest(command, { threadId, ...args })).catch(() => undefined),
+        () => undefined,
+      );
+    const [trace, exception] = await Promise.all([
+      ask('stackTrace', { levels: 50 }),
+      reason === 'exception' ? ask('exceptionInfo') : undefined,
+    ]);
+    if (this.stops.get(adapter) !== stop) return;
+    const places = (trace?.stackFrames ?? []).flatMap(({ source, line }) =>
+      source?.path ? { file: this.shorten(source.path), line } : [],
+    );
+    // The user's own line says more than the library's that it called.
+    const place = places.find(({ file }) => !isAbsolute(file)) ?? places[0];
+    // debugpy appends a note for its own display to the exception's name.
+    const name = exception?.exceptionId?.replace(/\s+\(note: .*/s, '');
+    const message = exception ? [...new Set([name, exception.description])].filter(Boolean).join(': ') : text;
+    stop.pause = { reason, ...place, message };
+    this.paused.fire();
+  }
+
+  private shorten(path: string): string {
+    const inside = this.folder && isAbsolute(path) ? relative(this.folder, path) : path;
+    return inside.startsWith('..') ? path : inside;
+  }
+}

@@ -1,0 +1,149 @@
+import { randomUUID } from 'node:crypto';
+import * as vscode from 'vscode';
+import {
+  changesBetween,
+  type Fields,
+  settle,
+  withEnvironment,
+  wordsOf,
+  type Workspace,
+} from '../debug/configuration';
+import type { Program } from '../debug/program';
+import { MARK } from '../debug/programs';
+import type { Stage } from '../driver/stage';
+import { messageOf, Refusal } from '../engine/errors';
+import { sameName } from '../engine/names';
+import { describePause } from '../engine/pause';
+import type { Launched, LaunchPlan, Quote } from '../engine/ports';
+import { quote } from '../engine/secrets';
+import { appOfConfiguration, DebugSessions } from './debug-sessions';
+import type { Feature } from './service';
+
+/** What a debugger needs in order to pass on the stderr of a program that runs in a terminal. */
+const REPORT_OUTPUT: Record<string, Fields> = { debugpy: { redirectOutput: true } };
+const MAX_STDERR = 1_000;
+
+interface Entry {
+  folder: vscode.WorkspaceFolder;
+  configuration: vscode.DebugConfiguration;
+}
+
+function listIn(folder: vscode.WorkspaceFolder, file: 'launch' | 'tasks', list: string): Fields[] {
+  const entries = vscode.workspace.getConfiguration(file, folder).get<unknown>(list);
+  return Array.isArray(entries)
+    ? (entries as unknown[]).filter((entry): entry is Fields => entry instanceof Object)
+    : [];
+}
+
+function entryNamed(name: string): Entry {
+  const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
+  const entries = folders.flatMap((folder) =>
+    listIn(folder, 'launch', 'configurations')
+      .filter((entry) => typeof entry.name === 'string')
+      .map((entry) => ({ folder, configuration: entry as vscode.DebugConfiguration })),
+  );
+  const inFull = ({ folder, configuration }: Entry) => `${configuration.name} (${folder.name})`;
+  const rules = [
+    (entry: Entry) => entry.configuration.name === name,
+    (entry: Entry) => sameName(entry.configuration.name, name) || sameName(inFull(entry), name),
+  ];
+  const matches = rules.map((rule) => entries.filter(rule)).find((found) => found.length > 0) ?? [];
+  if (matches.length === 1) return matches[0]!;
+  if (matches.length > 1)
+    throw new Refusal(
+      `several configurations are called ${quote(name)}; give one of ${matches.map(inFull).map(quote).join(', ')}`,
+    );
+  const names = entries.slice(0, 20).map(({ configuration }) => quote(configuration.name));
+  const cure =
+    names.length > 0
+      ? `there is ${names.join(', ')}`
+      : 'add one to .vscode/launch.json, or launch with app and args';
+  throw new Refusal(`no launch configuration on this computer is called ${quote(name)}; ${cure}`);
+}
+
+function checkDebugger(type: unknown): void {
+  type Manifest = { contributes?: { debuggers?: { type?: string }[] } };
+  const has = ({ packageJSON }: vscode.Extension<unknown>) =>
+    (packageJSON as Manifest).contributes?.debuggers?.some((other) => other.type === type);
+  if (!vscode.extensions.all.some(has))
+    throw new Refusal(
+      `no installed extension debugs type ${quote(String(type))}; the user can install one, or launch with app and args`,
+    );
+}
+
+function plan(sessions: DebugSessions, name: string, stage: Stage): LaunchPlan {
+  const { folder, configuration: written } = entryNamed(name);
+  const workspace: Workspace = {
+    folder: folder.uri.fsPath,
+    file: vscode.window.activeTextEditor?.document.uri.fsPath,
+    setting: (key) => vscode.workspace.getConfiguration(undefined, folder).get(key),
+    tasks: listIn(folder, 'tasks', 'tasks'),
+    inputs: [...listIn(folder, 'launch', 'inputs'), ...listIn(folder, 'tasks', 'inputs')],
+  };
+  const configuration = settle(written, workspace) as vscode.DebugConfiguration;
+  checkDebugger(configuration.type);
+  return {
+    app: appOfConfiguration(configuration, folder),
+    command: wordsOf(configuration, workspace),
+    start: () => start(sessions, { folder, configuration }, stage),
+  };
+}
+
+async function start(
+  sessions: DebugSessions,
+  { folder, configuration }: Entry,
+  stage: Stage,
+): Promise<Launched> {
+  const mark = randomUUID();
+  const environment = { ...changesBetween(stage.baseEnv, await stage.env()), [MARK]: mark };
+  const { id } = appOfConfiguration(configuration, folder);
+  // Launching again is how an agent tries its change, and its only way out of a pause.
+  await sessions.stop(({ app }) => app.id === id);
+
+  let program: Program | undefined;
+  let problem: string | undefined;
+  let isUnwanted = false;
+  const end = () => ((isUnwanted = true), sessions.stop((other) => other === program));
+  const stopListening = sessions.started.on((started) => {
+    if (started.mark === mark) program ??= started.program;
+  });
+  const marked = {
+    ...REPORT_OUTPUT[configuration.type],
+    ...withEnvironment(configuration, environment),
+    [MARK]: mark,
+  };
+  // Not awaited: a build may come first, and an error waits for the user to dismiss it.
+  void Promise.resolve(
+    vscode.debug.startDebugging(folder, marked as Fields as vscode.DebugConfiguration, {
+      suppressDebugView: true,
+    }),
+  )
+    .then((began) => (began ? undefined : 'the editor did not start it; its task may have failed'), messageOf)
+    .then((failure) => {
+      problem = failure;
+      stopListening();
+      return isUnwanted ? end() : undefined;
+    });
+  return {
+    owns: (window) => !!program && sessions.programs.programOf(window) === program,
+    failure: (quote) => (program && failureOf(program, sessions.isRunning(program), quote)) ?? problem,
+    end,
+  };
+}
+
+function failureOf(program: Program, isRunning: boolean, quote: Quote): string | undefined {
+  if (program.pause) return `before a window opened, ${describePause(program.pause, quote)}`;
+  if (program.error) return `the debugger could not start it: ${quote(program.error, MAX_STDERR)}`;
+  if (isRunning) return undefined;
+  // Cut between lines, so as not to cut through a secret.
+  const output = program.takeOutput().trim().split('\n').slice(-8).join('\n');
+  const code = program.exitCode === undefined ? '' : ` with code ${program.exitCode}`;
+  return `it ended${code} before it opened a window${output && `; stderr: ${quote(output, MAX_STDERR)}`}`;
+}
+
+export const debuggerFeature: Feature = (service) => {
+  const sessions = new DebugSessions();
+  service.context.subscriptions.push(vscode.debug.registerDebugAdapterTrackerFactory('*', sessions));
+  service.hooks.debug = sessions.programs;
+  service.hooks.configuration = (name, stage) => Promise.resolve().then(() => plan(sessions, name, stage));
+};

@@ -1,0 +1,94 @@
+import * as vscode from 'vscode';
+import { FlowError } from '../flows/flow';
+import { stepLine, verdictLines } from '../flows/progress';
+import { type Failure, runFlow } from '../flows/run';
+import type { Runtime } from '../tools/runtime';
+import { lineIn, loadFlow } from './flow-items';
+import type { Service } from './service';
+
+interface Order {
+  request: vscode.TestRunRequest;
+  token: vscode.CancellationToken;
+  isPrivate: boolean;
+}
+
+const at = (location: vscode.Location, message: vscode.TestMessage) => Object.assign(message, { location });
+
+export async function runTests(
+  service: Service,
+  controller: vscode.TestController,
+  order: Order,
+): Promise<void> {
+  const { request, token, isPrivate } = order;
+  const run = controller.createTestRun(request);
+  const tests = (request.include ?? [...controller.items].map(([, item]) => item))
+    .filter((test) => !request.exclude?.includes(test))
+    .sort((a, b) => a.id.localeCompare(b.id));
+  const cancel = new AbortController();
+  const listening = token.onCancellationRequested(() => cancel.abort());
+  // Turning Computer Use off must reach a runtime of our own too.
+  const stopListening = service.changed.on(() => cancel.abort());
+  const own = isPrivate && service.runtime ? service.createRuntime({ desktop: 'private' }) : undefined;
+  try {
+    for (const test of tests) run.enqueued(test);
+    for (const test of tests) {
+      const runtime = own ?? service.runtime;
+      if (cancel.signal.aborted) {
+        run.skipped(test);
+      } else if (runtime) {
+        await runTest(service, runtime, run, test, cancel.signal);
+      } else {
+        const cure = vscode.l10n.t(
+          'Computer Use is off. Run "Computer Use: Enable" from the Command Palette.',
+        );
+        run.errored(test, at(new vscode.Location(test.uri!, test.range!), new vscode.TestMessage(cure)));
+      }
+    }
+  } finally {
+    listening.dispose();
+    stopListening();
+    run.end();
+    await own?.close();
+  }
+}
+
+async function runTest(
+  { journal }: Service,
+  runtime: Runtime,
+  run: vscode.TestRun,
+  test: vscode.TestItem,
+  signal: AbortSignal,
+): Promise<void> {
+  const uri = test.uri!;
+  const print = (text: string) => run.appendOutput(`${text.replaceAll('\n', '\r\n')}\r\n`, undefined, test);
+  run.started(test);
+  try {
+    const result = await runFlow(runtime, await loadFlow(uri), {
+      env: process.env,
+      journal,
+      signal,
+      onStep: (report, line) => print(stepLine(report, line)),
+    });
+    const { failure, durationMs } = result;
+    if (failure && signal.aborted) return run.skipped(test);
+    print(verdictLines(result));
+    if (!failure) return run.passed(test, durationMs);
+    const messages = messagesOf(failure).map((message) => at(lineIn(uri, failure.line), message));
+    run[failure.status === 'unknown' ? 'errored' : 'failed'](test, messages, durationMs);
+  } catch (error) {
+    if (!(error instanceof FlowError)) throw error;
+    run.errored(
+      test,
+      error.problems.map(({ line, message }) => at(lineIn(uri, line), new vscode.TestMessage(message))),
+    );
+  }
+}
+
+function messagesOf({ message, expected, actual, picture }: Failure): vscode.TestMessage[] {
+  const text =
+    expected && actual ? vscode.TestMessage.diff(message, expected, actual) : new vscode.TestMessage(message);
+  if (!picture) return [text];
+  const caption = vscode.l10n.t('Screenshot');
+  const address = vscode.Uri.file(picture).toString();
+  return [text, new vscode.TestMessage(new vscode.MarkdownString(`${caption}\n\n![](<${address}>)`))];
+}
