@@ -144,7 +144,12 @@ export class CallRecorder implements CallRecord {
     const { png, width, height } = picture;
     const mark = target && markOn(picture, target);
     writer.appendPicture(png, (file) =>
-      uses.map((use) => entry(use, { file, width, height, mark: use.when === 'before' ? mark : undefined })),
+      uses.map((use) =>
+        entry(
+          use,
+          file ? { file, width, height, mark: use.when === 'before' ? mark : undefined } : { gap: 'failed' },
+        ),
+      ),
     );
   }
 }

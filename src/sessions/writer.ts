@@ -5,6 +5,7 @@ import { type Entry, JOURNAL_VERSION, parseEntries, pictureOf, type SessionHeade
 
 export const JOURNAL_FILE = 'journal.jsonl';
 const OWNER_ONLY = { mode: 0o600 };
+const PRIVATE_FOLDER = { recursive: true, mode: 0o700 };
 /** How many lines wait in memory for a full disk to have room again. */
 const MAX_BACKLOG = 1_000;
 
@@ -28,15 +29,19 @@ export class SessionWriter {
     this.enqueue(() => this.write([entry]));
   }
 
-  /** Stores a picture, then the entries that show it. */
-  appendPicture(png: Uint8Array, entriesFor: (file: string) => Entry[]): void {
+  /** Stores a picture, then the entries that show it or, given no file, say that it is missing. */
+  appendPicture(png: Uint8Array, entriesFor: (file?: string) => Entry[]): void {
     const file = `${++this.pictures}.png`;
     this.enqueue(async () => {
       const path = join(this.folder, file);
-      await writeFile(path, png, OWNER_ONLY).catch(async (error: unknown) => {
+      try {
+        await mkdir(this.folder, PRIVATE_FOLDER);
+        await writeFile(path, png, OWNER_ONLY);
+      } catch (error) {
+        this.backlog.push(...entriesFor());
         await rm(path, { force: true });
         throw error;
-      });
+      }
       return png.length + (await this.write(entriesFor(file)));
     });
   }
@@ -53,8 +58,8 @@ export class SessionWriter {
         entries.flatMap((entry) => (entry.type === 'shot' && pictureOf(entry.shot)?.file) || []);
       const kept = new Set(files(revised));
       for (const file of files(old)) if (!kept.has(file)) await rm(join(this.folder, file), { force: true });
-      await writeFile(`${path}.new`, linesOf(revised), OWNER_ONLY);
-      await rename(`${path}.new`, path);
+      // A full disk has no room for a second copy, and the secret must go all the same.
+      await replace(path, linesOf(revised)).catch(() => writeFile(path, linesOf(revised), OWNER_ONLY));
       return 0;
     });
   }
@@ -80,8 +85,17 @@ export class SessionWriter {
 
   private async create(path: string, text: string): Promise<void> {
     const header: Entry = { type: 'session', version: JOURNAL_VERSION, ...this.header };
-    await mkdir(this.folder, { recursive: true, mode: 0o700 });
-    await writeFile(`${path}.new`, linesOf([header]) + text, OWNER_ONLY);
-    await rename(`${path}.new`, path);
+    await mkdir(this.folder, PRIVATE_FOLDER);
+    await replace(path, linesOf([header]) + text);
+  }
+}
+
+async function replace(path: string, text: string): Promise<void> {
+  const draft = `${path}.new`;
+  try {
+    await writeFile(draft, text, OWNER_ONLY);
+    await rename(draft, path);
+  } finally {
+    await rm(draft, { force: true });
   }
 }
