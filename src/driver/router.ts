@@ -74,6 +74,7 @@ export class Router implements Desktop {
 
   perform: Desktop['perform'] = (window, control, operation) => {
     const { supervisor, id, generation } = this.route(window);
+    if (control.wheeled) this.inForeground.add(supervisor);
     return this.sending(
       supervisor,
       supervisor.call('perform', [id, control, operation], { generation, timeoutMs: INPUT_MS }),

@@ -89,6 +89,8 @@ export interface Control {
   quiet?: boolean;
   /** `activate` takes effect late, so a pointer is quicker where it disturbs nobody. */
   slow?: boolean;
+  /** `reveal` turns the pointer's wheel. */
+  wheeled?: boolean;
   /** Set where content belongs to another app than its window, as a cross-origin frame does. */
   app?: App;
   can: Operation['kind'][];
@@ -120,7 +122,8 @@ export interface Chord {
 
 /** Pointer or keyboard input. */
 export type Input =
-  | { kind: 'click'; at: Point; button: Button; count: number; modifiers: Modifier[] }
+  // A `repeatable` click may follow another at once: on its target a double click is just two clicks.
+  | { kind: 'click'; at: Point; button: Button; count: number; modifiers: Modifier[]; repeatable?: boolean }
   | { kind: 'hover'; at: Point }
   | { kind: 'drag'; at: Point; to: Point; button: Button; modifiers: Modifier[] }
   | { kind: 'wheel'; at: Point; direction: Direction; pages: number; over: Rect }
@@ -128,7 +131,9 @@ export type Input =
   | { kind: 'text'; text: string };
 
 export type WindowChange =
-  | { kind: 'focus' | 'close' }
+  // With `stay`, the focus is the point of the step, so it is not handed back.
+  | { kind: 'focus'; stay?: boolean }
+  | { kind: 'close' }
   | { kind: 'bounds'; bounds: Rect }
   | { kind: 'navigate'; url: string }
   | { kind: 'history'; move: 'back' | 'forward' | 'reload' };

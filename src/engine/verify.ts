@@ -28,7 +28,7 @@ export async function verify(call: Call, request: VerifyRequest): Promise<Outcom
     {
       index: 0,
       step: call.desk.secrets.maskAll(step),
-    ...replayOf(call, step, window, [scene]),
+      ...replayOf(call, step, window, [scene]),
       status,
       summary: 'verify',
       detail,

@@ -1,7 +1,9 @@
 import type { Backend, Parent } from '../protocol';
 
 /** Each backend is loaded only in the child that serves it. */
-const backends: Record<string, (parent: Parent) => Promise<Backend>> = {};
+const backends: Record<string, (parent: Parent) => Promise<Backend>> = {
+  atspi: async (parent) => (await import('../atspi/backend')).createAtspiBackend(parent),
+};
 
 export function createBackend(kind: string, parent: Parent): Promise<Backend> {
   const create = backends[kind];

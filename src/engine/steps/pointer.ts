@@ -26,13 +26,16 @@ export const isClickable: Suits = (control) => !PASSIVE_ROLES.includes(control.r
 
 export async function pointerClick(run: StepRun, place: Place): Promise<void> {
   const at = centreOf(await run.rectOf(place));
-  await run.send(place.window, { kind: 'click', at, button: 'left', count: 1, modifiers: [] });
+  const repeatable = ['button', 'checkbox', 'switch'].includes(place.control.role);
+  await run.send(place.window, { kind: 'click', at, button: 'left', count: 1, modifiers: [], repeatable });
 }
 
 /** A plain click, by the least intrusive route that the control offers. */
 export async function press(run: StepRun, place: Place): Promise<void> {
-  const { can, slow, offscreen } = place.control;
-  if (!can.includes('activate') && !can.includes('select')) return pointerClick(run, place);
+  const { can, slow, offscreen, role } = place.control;
+  // A click on a list's item often opens it, which selecting it does not.
+  const selectingWillDo = can.includes('select') && (role !== 'listitem' || !place.window.bounds);
+  if (!can.includes('activate') && !selectingWillDo) return pointerClick(run, place);
   if (slow && place.window.isolated) {
     try {
       return await pointerClick(run, place);

@@ -191,7 +191,8 @@ export class StepRun {
 
   async operate(place: Place, operation: Operation): Promise<void> {
     const { desktop } = this.call.desk;
-    const level = operation.kind === 'focus' ? this.pointerLevel(place.window) : 'control';
+    const isForeground = operation.kind === 'focus' || (operation.kind === 'reveal' && place.control.wheeled);
+    const level = isForeground ? this.pointerLevel(place.window) : 'control';
     await this.deliver(place.window, [place.window, this.frameOf(place)], level, 'accessibility', {
       harmless: operation.kind === 'focus' || operation.kind === 'reveal',
       where: () => desktop.locate(place.window.id, seen(place.control)),

@@ -33,7 +33,7 @@ export const focus: Handler = async (run) => {
     return { status: place.stableIds ? 'verified' : 'sent' };
   }
   const window = await run.front();
-  await run.change(window, { kind: 'focus' });
+  await run.change(window, { kind: 'focus', stay: true });
   return watch(run, window.id, ARRANGE_MS, (stack, last) =>
     stack.some(({ focused }) => focused)
       ? { status: 'verified' }

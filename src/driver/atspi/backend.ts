@@ -1,0 +1,44 @@
+import type { Backend, Parent } from '../protocol';
+import { Display } from '../x11/display';
+import { X11Surface } from '../x11/surface';
+import { Bus } from './bus';
+import { AtspiControls } from './controls';
+import type { WindowSystem } from './host';
+
+/** Neither connection can be mended in place, so the supervisor is left to start a new process. */
+function lose(what: string): () => void {
+  return () => {
+    console.error(`${what} went away`);
+    process.exit(1);
+  };
+}
+
+/** Controls from the accessibility bus, and all else from the window system under it. */
+export async function createAtspiBackend(parent: Parent): Promise<Backend> {
+  const shared = !process.env.COMPUTER_USE_PRIVATE_DESKTOP;
+  const [bus, display] = await Promise.all([
+    Bus.open(shared, lose('the accessibility bus')),
+    Display.open(lose('the X server')),
+  ]);
+  const host: WindowSystem = new X11Surface(display, parent, shared);
+  const controls = new AtspiControls(bus, host);
+  return {
+    describe: () => Promise.resolve(`AT-SPI on ${host.name}`),
+    read: (...args) => controls.read(...args),
+    perform: (...args) => controls.perform(...args),
+    locate: (...args) => controls.locate(...args),
+    textSelection: (...args) => controls.textSelection(...args),
+    settle: (...args) => controls.settle(...args),
+    changed: (...args) => controls.changed(...args),
+    windows: () => host.windows(),
+    screen: () => host.screen(),
+    capture: (...args) => host.capture(...args),
+    send: (...args) => host.send(...args),
+    change: (...args) => host.change(...args),
+    handBack: () => host.handBack(),
+    notices: (window) => host.notices(window),
+    halt: () => host.halt(),
+    release: (held) => host.release(held),
+    dispose: () => Promise.resolve(),
+  };
+}

@@ -1,0 +1,66 @@
+import { NotYet, Refusal } from '../../engine/errors';
+import type { Rect } from '../../engine/model';
+import { intersection } from '../geometry';
+import { scaleOf } from './frames';
+import type { Placement } from './host';
+import { isPlaced, lineOf, type Node, rectOf } from './node';
+import { openPopups } from './popups';
+import { clipped, clippersOf, isMenuEntry, isPopup } from './view';
+
+/** A row is not an object of its own, so its first cell with a name stands for it. */
+export const standIn = (node: Node): Node =>
+  node.kind === 'row' && node.row !== undefined
+    ? (node.children.find((cell) => cell.name && !cell.clickable) ?? node.children[0]!)
+    : node;
+
+/** Where a node is now, and the part of that which is in view, in the toolkit's coordinates. */
+export async function measure(node: Node): Promise<{ whole?: Rect; part?: Rect; clip?: Rect }> {
+  const clippers = clippersOf(node);
+  // A table's rows scroll under its headers.
+  const header =
+    node.row === undefined
+      ? undefined
+      : clippers
+          .find(({ kind }) => kind === 'table' || kind === 'tree')
+          ?.children.find(({ kind }) => kind === 'columnheader');
+  const [whole, top, ...clips] = await Promise.all([
+    rectOf(standIn(node)),
+    header && rectOf(header),
+    ...clippers.map(rectOf),
+  ]);
+  const below = isPlaced(top) ? { x: -1e6, y: top.y + top.height, width: 2e6, height: 1e6 } : undefined;
+  const clip = clipped(clips.find(isPlaced), [...clips, below]);
+  return { whole, clip, part: clipped(whole, [...clips, below]) };
+}
+
+/** The part of a node that is on screen now. */
+export async function onScreen(node: Node, { window: { bounds }, menus = [] }: Placement): Promise<Rect> {
+  if (!bounds)
+    throw new Refusal('this desktop does not say where its windows are, so the pointer cannot be aimed');
+  const line = lineOf(node);
+  const root = line.at(-1) ?? node;
+  const popup = line.find((above) => isPopup(above) || isMenuEntry(above));
+  const { toolkit } = node.app;
+  const [{ part }, frame, popupRect] = await Promise.all([
+    measure(node),
+    rectOf(root),
+    popup && toolkit === 'gtk4' ? rectOf(popup) : undefined,
+  ]);
+  if (!part || !isPlaced(frame)) throw new NotYet('the control is not in view');
+  const scale = scaleOf(frame, bounds, node.app);
+  const surface = popupRect ? menus[openPopups(root).indexOf(popup!)] : bounds;
+  if (!surface) throw new NotYet('the popup is not on screen');
+  // GTK 3 gives screen positions. The others are measured from their window, whose border GTK 4 leaves out.
+  const from = popupRect ?? frame;
+  const origin = (axis: 'x' | 'y', side: 'width' | 'height') =>
+    toolkit === 'atk' ? 0 : surface[axis] + (surface[side] - from[side] * scale) / 2 - from[axis] * scale;
+  const rect = {
+    x: Math.round(origin('x', 'width') + part.x * scale),
+    y: Math.round(origin('y', 'height') + part.y * scale),
+    width: Math.round(part.width * scale),
+    height: Math.round(part.height * scale),
+  };
+  const visible = popup ? rect : intersection(rect, bounds);
+  if (!visible) throw new NotYet('the control is outside its window; make the window larger');
+  return visible;
+}

@@ -1,0 +1,135 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { NotYet } from '../../engine/errors';
+import type { Direction, Rect } from '../../engine/model';
+import { type Ref, setValue } from './app';
+import { implementing, isPlaced, lineOf, type Node, readNode } from './node';
+import { measure } from './position';
+import { isQtItem } from './shape';
+import { sizeOf } from './table';
+import { clippersOf } from './view';
+import { has } from './vocabulary';
+
+/** Turns the wheel over a list. */
+export type Wheel = (over: Node, direction: Direction, pages: number) => Promise<void>;
+
+const AXES = [
+  { at: 'y', size: 'height', directions: ['up', 'down'] },
+  { at: 'x', size: 'width', directions: ['left', 'right'] },
+] as const;
+type Axis = (typeof AXES)[number];
+
+const ANYWHERE = 6;
+const MAX_PAGES = 300;
+/** A toolkit lays out once a frame. */
+const LAYOUT = { pollMs: 8, polls: 30 };
+
+/** Scrolls until enough of a node is in view to aim at. */
+export async function reveal(node: Node, wheel: Wheel): Promise<void> {
+  if (await isInView(node)) return;
+  if (node.kind === 'gridcell') await node.app.send(node.path, 'Component.GrabFocus');
+  else if (node.app.toolkit === 'atk')
+    await node.app.call(node.path, 'Component.ScrollTo', 'u', ANYWHERE).catch(() => {});
+  for (const axis of AXES) {
+    if (await isInView(node)) return;
+    if (isQtItem(node)) await turnWheel(node, axis, wheel);
+    for (const scroller of clippersOf(node)) {
+      const bar = (await isInView(node)) ? undefined : await scrollBar(scroller, axis);
+      if (bar) await slide(node, bar, axis);
+    }
+  }
+  if (!(await measure(node)).part) throw new NotYet('the control is hidden, or cannot be scrolled into view');
+}
+
+async function isInView(node: Node): Promise<boolean> {
+  const { whole, part } = await measure(node);
+  return !!part && AXES.every(({ size }) => part[size] >= Math.min(whole![size], 16));
+}
+
+/** How far a rectangle's middle is from that of the view, or 0 if it is all inside. */
+function distance(whole: Rect, clip: Rect, { at, size }: Axis): number {
+  const isInside = whole[at] >= clip[at] && whole[at] + Math.min(whole[size], 16) <= clip[at] + clip[size];
+  return isInside ? 0 : whole[at] + Math.min(whole[size], clip[size]) / 2 - clip[at] - clip[size] / 2;
+}
+
+/** Waits until a node has moved and come to rest. */
+async function moved(node: Node, from: Rect, { at }: Axis): Promise<Rect> {
+  let last = from;
+  for (let poll = 0; poll < LAYOUT.polls; poll++) {
+    const now = (await measure(node)).whole ?? from;
+    if (now[at] !== from[at] && now[at] === last[at]) break;
+    last = now;
+    await delay(LAYOUT.pollMs);
+  }
+  return last;
+}
+
+async function turnWheel(node: Node, axis: Axis, wheel: Wheel): Promise<void> {
+  const list = clippersOf(node)[0]!;
+  for (let turn = 0, pixelsPerPage = 0; turn < 8; turn++) {
+    const { whole, clip } = await measure(node);
+    const gap = whole && clip ? distance(whole, clip, axis) : 0;
+    if (gap === 0) return;
+    const pages = pixelsPerPage
+      ? Math.abs(gap) / pixelsPerPage
+      : Math.min(1, Math.abs(gap) / clip![axis.size] / 4);
+    await wheel(list, axis.directions[gap > 0 ? 1 : 0], pages);
+    const travelled = Math.abs((await moved(node, whole!, axis))[axis.at] - whole![axis.at]);
+    if (travelled === 0) return;
+    pixelsPerPage = travelled / pages;
+  }
+}
+
+async function scrollBar(scroller: Node, axis: Axis, depth = 0): Promise<Node | undefined> {
+  if (scroller.childCount > 12 || scroller.kind === 'table') return undefined;
+  const { app } = scroller;
+  const refs = await app.call<Ref[]>(scroller.path, 'Accessible.GetChildren').catch(() => []);
+  const children = (await Promise.all(refs.map(([, path]) => readNode(app, path, scroller)))).filter(
+    (child) => !!child,
+  );
+  const isBar = (child: Node) =>
+    [child, ...lineOf(child).slice(0, depth)].some(({ kind }) => kind === 'scrollbar');
+  for (const child of children.filter((one) => isBar(one) && implementing(one, 'Value'))) {
+    const { whole } = await measure({ ...child, parent: undefined });
+    const isHorizontal = has(child, 'horizontal') || (isPlaced(whole) && whole.width > whole.height);
+    if (isHorizontal === (axis.at === 'x') && (app.toolkit !== 'qt' || has(child, 'showing'))) return child;
+  }
+  // Qt wraps each bar in a container; GTK 4 keeps a bar's value in its child.
+  for (const child of depth === 0
+    ? children.filter((one) => one.childCount === 1 && (app.toolkit === 'qt' || isBar(one)))
+    : []) {
+    const bar = await scrollBar(child, axis, 1);
+    if (bar) return bar;
+  }
+  return undefined;
+}
+
+async function slide(node: Node, { app, path }: Node, axis: Axis): Promise<void> {
+  const [start, min, max] = (await Promise.all(
+    ['Current', 'Minimum', 'Maximum'].map((which) => app.get<number>(path, `Value.${which}Value`)),
+  )) as [number, number, number];
+  if (max <= min) return;
+  const set = (value: number) => app.send(path, ...setValue(Math.max(min, Math.min(max, value))));
+  let { whole, clip } = await measure(node);
+  if (!isPlaced(whole) && clip) {
+    // GTK 3 does not say where anything out of view is, so try where its row should be, then each page.
+    const table = lineOf(node).find((above) => implementing(above, 'Table'));
+    const guess =
+      table && node.row !== undefined
+        ? [min + ((max - min) * node.row) / Math.max((await sizeOf(table))[0] - 1, 1)]
+        : [];
+    const page = clip[axis.size] * 0.8;
+    const pages = Array.from(
+      { length: Math.min(Math.ceil((max - min) / page) + 1, MAX_PAGES) },
+      (_, index) => min + index * page,
+    );
+    for (const value of [...guess, ...pages, start]) {
+      await set(value);
+      ({ whole, clip } = await measure(node));
+      if (isPlaced(whole)) break;
+    }
+  }
+  const gap = isPlaced(whole) && clip ? distance(whole, clip, axis) : 0;
+  if (gap === 0) return;
+  await set((await app.get<number>(path, 'Value.CurrentValue')) + gap);
+  await moved(node, whole!, axis);
+}

@@ -1,0 +1,126 @@
+import type { Ref } from './app';
+import { coordinatesOf, detail, idOf, isNull, type Node, readNode } from './node';
+import type { Reading } from './reading';
+import { cellAt, sizeOf } from './table';
+
+const SHEET_CELLS = 10_000_000;
+const ADDRESS = /^([a-z]{1,3})([1-9]\d{0,6})$/i;
+/** Reading stops after this many empty rows or columns: at a glance, in a search, and when asked for all. */
+const GAPS = { glance: 3, search: 8, all: 20 };
+const LIMITS = {
+  glance: { rows: 40, columns: 14 },
+  search: { rows: 400, columns: 26 },
+  all: { rows: 200, columns: 26 },
+};
+
+type Position = [row: number, column: number];
+
+export const isCellAddress = (text: string): boolean => ADDRESS.test(text.trim());
+
+export async function isSheet(table: Node): Promise<boolean> {
+  const [rows, columns] = await sizeOf(table);
+  return rows * columns > SHEET_CELLS && columns > 200;
+}
+
+function positionOf(address: string): Position | undefined {
+  const [, letters, digits] = ADDRESS.exec(address.trim()) ?? [];
+  const column = [...(letters ?? '').toUpperCase()].reduce(
+    (sum, letter) => sum * 26 + letter.charCodeAt(0) - 64,
+    0,
+  );
+  return digits ? [Number(digits) - 1, column - 1] : undefined;
+}
+
+/** A spreadsheet has billions of cells. This reads the block that is in use, and any cell asked for by address. */
+export async function readSheet(sheet: Node, reading: Reading, expand: boolean): Promise<void> {
+  const named = reading.terms.map(positionOf).filter((position) => !!position);
+  const effort = expand ? 'all' : named.length < reading.terms.length ? 'search' : 'glance';
+  const [[rows, columns], corner, current] = await Promise.all([
+    sizeOf(sheet),
+    effort === 'glance' ? cornerInView(sheet) : undefined,
+    currentCell(sheet),
+  ]);
+  const [top, left] = corner ?? [0, 0];
+  const texts = new Map<string, { position: Position; text: string; path: string }>();
+  const peek = async (position: Position) => {
+    if (texts.has(String(position)) || position[0] >= rows || position[1] >= columns) return;
+    const [, path] = await cellAt(sheet, ...position);
+    texts.set(String(position), {
+      position,
+      path,
+      text: await sheet.app.call<string>(path, 'Text.GetText', 'ii', 0, -1).catch(() => ''),
+    });
+  };
+  const [gap, limit] = [GAPS[effort], LIMITS[effort]];
+  for (let height = 0, width = 0; reading.hasTime;) {
+    const used = [...texts.values()].filter(({ text }) => text).map(({ position }) => position);
+    const reach = (axis: 0 | 1, origin: number, max: number) =>
+      Math.min(Math.max(0, ...used.map((position) => position[axis] - origin + 1)) + gap, max);
+    const next = [reach(0, top, limit.rows), reach(1, left, limit.columns)] as const;
+    if (next[0] === height && next[1] === width) break;
+    [height, width] = next;
+    await Promise.all(
+      Array.from({ length: height * width }, (_, index) =>
+        peek([top + Math.floor(index / width), left + (index % width)]),
+      ),
+    );
+  }
+  const asked = [...named, ...(current ? [current] : [])];
+  await Promise.all(asked.map(peek));
+  const isAsked = (position: Position) => asked.some((other) => String(other) === String(position));
+  const cells = await Promise.all(
+    [...texts.values()]
+      .sort((a, b) => a.position[0] - b.position[0] || a.position[1] - b.position[1])
+      .filter(
+        ({ text, position }) =>
+          isAsked(position) ||
+          (text && (effort !== 'search' || reading.matches(text) || position[0] < LIMITS.glance.rows)),
+      )
+      .map(({ position, path, text }) => readCell(sheet, path, position, text)),
+  );
+  sheet.children = cells.filter((cell) => !!cell);
+  sheet.omitted = rows * columns - sheet.children.length;
+  sheet.searched = named.length > 0 && named.length === reading.terms.length;
+}
+
+async function readCell(
+  sheet: Node,
+  path: string,
+  [row, column]: Position,
+  text: string,
+): Promise<Node | undefined> {
+  const [cell, attributes] = await Promise.all([
+    readNode(sheet.app, path, sheet),
+    text
+      ? sheet.app.call<Record<string, string>>(path, 'Accessible.GetAttributes').catch(() => undefined)
+      : undefined,
+  ]);
+  if (!cell) return undefined;
+  Object.assign(cell, { kind: 'gridcell', id: `${idOf(sheet)}/${row},${column}`, row, column, text });
+  // The attribute has no equals sign, and its separators are escaped.
+  if (attributes?.Formula) cell.formula = `=${attributes.Formula.replace(/\\(.)/g, '$1')}`;
+  await detail(cell);
+  return cell;
+}
+
+async function positionAt(sheet: Node, cell: Promise<Ref>): Promise<Position | undefined> {
+  const ref = await cell.catch(() => undefined);
+  return isNull(ref) ? undefined : positionOf(await sheet.app.get<string>(ref![1], 'Accessible.Name'));
+}
+
+const cornerInView = (sheet: Node) =>
+  sheet.rect &&
+  positionAt(
+    sheet,
+    sheet.app.call(
+      sheet.path,
+      'Component.GetAccessibleAtPoint',
+      'iiu',
+      sheet.rect.x + 3,
+      sheet.rect.y + 3,
+      coordinatesOf(sheet.app),
+    ),
+  );
+
+const currentCell = (sheet: Node) =>
+  positionAt(sheet, sheet.app.call(sheet.path, 'Selection.GetSelectedChild', 'i', 0));

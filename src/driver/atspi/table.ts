@@ -1,0 +1,106 @@
+import type { Ref } from './app';
+import { idOf, isNull, isPlaced, type Node, rectOf } from './node';
+import type { Reading } from './reading';
+import { childInView, span, visiblePart } from './view';
+import { union } from '../geometry';
+
+/** A table with more rows than this is read only where it is in view. */
+const LONG = 24;
+const MAX_COLUMNS = 24;
+const MAX_SEARCHED_CELLS = 300_000;
+
+export const cellAt = ({ app, path }: Node, row: number, column: number): Promise<Ref> =>
+  app.call(path, 'Table.GetAccessibleAt', 'ii', row, column);
+export const rowAt = ({ app, path }: Node, index: number): Promise<number> =>
+  app.call(path, 'Table.GetRowAtIndex', 'i', index);
+export const sizeOf = ({ app, path }: Node): Promise<[rows: number, columns: number]> =>
+  Promise.all([app.get<number>(path, 'Table.NRows'), app.get<number>(path, 'Table.NColumns')]);
+
+/** Toolkits list a table's cells flat. This groups them into rows: those in view, selected or searched for. */
+export async function readTable(table: Node, reading: Reading, expand: boolean): Promise<void> {
+  const [rows, allColumns] = await sizeOf(table);
+  const columns = span(allColumns, MAX_COLUMNS);
+  const [inView, selected, matches] = await Promise.all([
+    expand || rows <= LONG ? span(rows, rows) : rowsInView(table, rows),
+    rows > LONG ? table.app.call<number[]>(table.path, 'Table.GetSelectedRows').catch(() => []) : [],
+    rows > LONG ? searchRows(table, reading) : undefined,
+  ]);
+  const affordable = Math.floor(
+    reading.take(inView.length * columns.length, rows <= LONG) / Math.max(columns.length, 1),
+  );
+  const wanted = [
+    ...new Set([...inView.slice(0, affordable), ...selected.slice(0, 10), ...(matches?.rows ?? [])]),
+  ];
+  const readHeader = async (column: number) => {
+    const header = await table.app
+      .call<Ref>(table.path, 'Table.GetColumnHeader', 'i', column)
+      .catch(() => undefined);
+    return header && reading.visit(header, table, false);
+  };
+  const children = await Promise.all([
+    ...columns.map(readHeader),
+    ...wanted.sort((a, b) => a - b).map((row) => readRow(table, row, columns, reading)),
+  ]);
+  table.children = children.filter((child) => !!child);
+  if (wanted.length < rows)
+    Object.assign(table, {
+      omitted: rows - wanted.length,
+      searched: matches?.complete && affordable === inView.length,
+    });
+}
+
+async function readRow(
+  table: Node,
+  row: number,
+  columns: number[],
+  reading: Reading,
+): Promise<Node | undefined> {
+  const node: Node = {
+    ...table,
+    kind: 'row',
+    parent: table,
+    row,
+    name: '',
+    description: '',
+    interfaces: [],
+    children: [],
+    rect: undefined,
+  };
+  const cells = await Promise.all(
+    columns.map(async (column) => {
+      const ref = await cellAt(table, row, column).catch(() => undefined);
+      const cell = isNull(ref) ? undefined : await reading.visit(ref!, node, false);
+      return cell && Object.assign(cell, { kind: 'cell', row, column });
+    }),
+  );
+  node.children = cells.filter((cell) => !!cell);
+  const [first] = node.children;
+  const rects = node.children.map(({ rect }) => rect).filter(isPlaced);
+  return (
+    first &&
+    Object.assign(node, {
+      id: `${idOf(first)}/row`,
+      states: first.states,
+      rect: rects.length > 0 ? rects.reduce(union) : undefined,
+    })
+  );
+}
+
+async function rowsInView(table: Node, rows: number): Promise<number[]> {
+  const index = await childInView(table);
+  const middle = index === undefined ? 0 : Math.max(0, await rowAt(table, index));
+  const cell = await rectOf({ app: table.app, path: (await cellAt(table, middle, 0))[1] });
+  const fitting = (visiblePart(table)?.height ?? 0) / Math.max(cell?.height ?? 0, 12);
+  return span(rows, Math.min(Math.ceil(fitting) + 2, 80), middle);
+}
+
+async function searchRows(
+  table: Node,
+  reading: Reading,
+): Promise<{ rows: number[]; complete: boolean } | undefined> {
+  if (reading.terms.length === 0 || table.childCount > MAX_SEARCHED_CELLS) return undefined;
+  const cells = await table.app.call<Ref[]>(table.path, 'Accessible.GetChildren');
+  const { found, complete } = await reading.search(table.app, cells);
+  const rows = await Promise.all(found.map((index) => rowAt(table, index)));
+  return { rows: rows.filter((row) => row >= 0), complete };
+}

@@ -1,0 +1,60 @@
+import { Refusal } from '../../engine/errors';
+import type { TextRange } from '../../engine/model';
+import type { Node } from './node';
+
+/** Qt counts in UTF-16 units; the others, like the engine, in code points. */
+function offsetsOf({ app, text }: Node) {
+  const isUtf16 = app.toolkit === 'qt' && text !== undefined;
+  return {
+    toToolkit: (points: number) => (isUtf16 ? [...text].slice(0, points).join('').length : points),
+    toPoints: (offset: number) => (isUtf16 ? [...text.slice(0, offset)].length : offset),
+  };
+}
+
+async function rawSelection({ app, path }: Node): Promise<TextRange> {
+  const [count, caret] = await Promise.all([
+    app.call<number>(path, 'Text.GetNSelections').catch(() => 0),
+    app.get<number>(path, 'Text.CaretOffset'),
+  ]);
+  const ends = count > 0 ? await app.call<number[]>(path, 'Text.GetSelection', 'i', 0) : [];
+  return ends[0] === ends[1]
+    ? { start: Math.max(caret, 0), end: Math.max(caret, 0) }
+    : { start: Math.min(...ends), end: Math.max(...ends) };
+}
+
+export async function selectionIn(node: Node): Promise<TextRange> {
+  const { start, end } = await rawSelection(node);
+  const { toPoints } = offsetsOf(node);
+  return { start: toPoints(start), end: toPoints(end) };
+}
+
+export async function selectText(node: Node, range: TextRange): Promise<boolean> {
+  const { app, path } = node;
+  const [start, end] = [range.start, range.end].map(offsetsOf(node).toToolkit);
+  const now = await rawSelection(node);
+  return now.start === now.end
+    ? app.send(path, 'Text.AddSelection', 'ii', start, end)
+    : app.send(path, 'Text.SetSelection', 'iii', 0, start, end);
+}
+
+export function checkText(text: string): void {
+  // The bus drops a connection that sends either.
+  if (/[\0\p{Cs}]/u.test(text)) throw new Refusal('the text holds a NUL or half a surrogate pair; remove it');
+}
+
+/** Replaces the selection, as typing would. */
+export async function insertText(node: Node, text: string): Promise<void> {
+  const { app, path } = node;
+  const { start, end } = await rawSelection(node);
+  const isQt = app.toolkit === 'qt';
+  if (end > start) await app.send(path, 'EditableText.DeleteText', 'ii', start, end);
+  await app.send(
+    path,
+    'EditableText.InsertText',
+    'isi',
+    start,
+    text,
+    isQt ? text.length : Buffer.byteLength(text),
+  );
+  await app.send(path, 'Text.SetCaretOffset', 'i', start + (isQt ? text.length : [...text].length));
+}

@@ -1,0 +1,148 @@
+import type { Query } from '../../engine/ports';
+import type { Ref } from './app';
+import { cleanName } from './labels';
+import { appAt, detail, idOf, implementing, isNull, lineOf, type Node, readNode } from './node';
+import { Reading } from './reading';
+import { isCellAddress, isSheet, readSheet } from './sheet';
+import { readTable } from './table';
+import { childInView, isMenuEntry, isPopup, span } from './view';
+import { has, type Kind, PRESSABLE } from './vocabulary';
+
+/** A container with more children than this is read only where it is in view. */
+const LONG = 80;
+const IN_VIEW = 30;
+const SMALL = 30;
+const MAX_DEPTH = 100;
+/** Toolkits build a list of children in quadratic time, so a longer one would freeze the app. */
+const MAX_LISTED = 6_000;
+const LEAVES: Kind[] = ['password', 'slider', 'spinbutton', 'progressbar', 'meter', 'img'];
+
+/** Reads the objects of a window that a query is after. Every call to the app is pipelined. */
+export class Walk {
+  readonly reading: Reading;
+
+  constructor(query: Query) {
+    this.reading = new Reading(query, (ref, parent, expand) => this.visit(ref, parent, expand));
+  }
+
+  /** Completes a node and all below it. */
+  async fill(node: Node, expand: boolean): Promise<Node | undefined> {
+    const isExpanded = expand || idOf(node) === this.reading.query.expand;
+    await detail(node);
+    if (!node.concealed && node.parent && takesNoRoom(node)) return undefined;
+    if (node.childCount > 0 && hasContent(node) && lineOf(node).length < MAX_DEPTH)
+      await this.descend(node, isExpanded);
+    return node;
+  }
+
+  private async visit(ref: Ref, parent: Node, expand: boolean): Promise<Node | undefined> {
+    const node = isNull(ref) ? undefined : await readNode(appAt(parent.app, ref), ref[1], parent);
+    if (!node || node.kind === 'scrollbar' || node.kind === 'ornament') return undefined;
+    if (isClosed(node)) node.concealed = true;
+    else if (!isShown(node)) return undefined;
+    return this.fill(node, expand);
+  }
+
+  private async descend(node: Node, expand: boolean): Promise<void> {
+    const { reading } = this;
+    const isFolded = node.concealed || (isMenuEntry(node) && !has(node, 'selected'));
+    if (isFolded && !expand)
+      return this.addMatches(
+        node,
+        [],
+        reading.terms.filter((term) => !isCellAddress(term)),
+      );
+    if (implementing(node, 'Table') && node.kind !== 'list') {
+      return (await isSheet(node)) ? readSheet(node, reading, expand) : readTable(node, reading, expand);
+    }
+    const count = node.childCount;
+    const isLong = count > LONG && !expand;
+    const size = reading.take(isLong ? IN_VIEW : count, count <= SMALL);
+    if (size === count) {
+      const refs = await node.app.call<Ref[]>(node.path, 'Accessible.GetChildren').catch(() => []);
+      node.children = await this.visitAll(refs, node, expand);
+      return;
+    }
+    const indices = span(count, size, size > 0 && isLong ? await childInView(node) : 0);
+    const refs = await Promise.all(
+      indices.map((index) =>
+        node.app
+          .call<Ref>(node.path, 'Accessible.GetChildAtIndex', 'i', index)
+          .catch((): Ref => ['', '/null']),
+      ),
+    );
+    node.children = await this.visitAll(refs, node, expand);
+    node.omitted = count - size;
+    await this.addMatches(node, refs, reading.terms);
+  }
+
+  /** Adds the children that were passed over and hold a term. */
+  private async addMatches(node: Node, read: Ref[], terms: string[]): Promise<void> {
+    const { reading } = this;
+    if (terms.length === 0 || node.childCount > MAX_LISTED || !reading.hasTime) return;
+    const all = await node.app.call<Ref[]>(node.path, 'Accessible.GetChildren').catch(() => undefined);
+    if (!all) return;
+    const done = new Set(read.map(([, path]) => path));
+    const rest = all.filter(([, path]) => !done.has(path));
+    const { found, complete } = await reading.search(node.app, rest, terms);
+    const added = await this.visitAll(
+      found.map((index) => rest[index]!),
+      node,
+      false,
+    );
+    const order = new Map(all.map(([, path], index) => [path, index]));
+    node.children = [...node.children, ...added].sort((a, b) => order.get(a.path)! - order.get(b.path)!);
+    if (node.omitted) Object.assign(node, { omitted: node.omitted - found.length, searched: complete });
+  }
+
+  private async visitAll(refs: Ref[], parent: Node, expand: boolean): Promise<Node[]> {
+    return (await Promise.all(refs.map((ref) => this.visit(ref, parent, expand)))).filter((node) => !!node);
+  }
+}
+
+/** A closed popup, or an entry of one. */
+function isClosed(node: Node): boolean {
+  const { app, parent } = node;
+  if (app.toolkit === 'gtk4' || has(node, 'showing')) return false;
+  if (isPopup(node))
+    return node.kind !== 'generic' && (parent!.kind === 'combobox' || parent!.kind.startsWith('menu'));
+  // Qt calls every entry of a closed menu invisible, GTK only those that the app hides.
+  return (!!parent!.concealed || isMenuEntry(parent!)) && (has(node, 'visible') || app.toolkit === 'qt');
+}
+
+/** On screen, or only scrolled out of view. */
+function isShown(node: Node): boolean {
+  if (node.app.toolkit === 'gtk4') return has(node, 'visible');
+  if (has(node, 'showing')) return true;
+  const parent = node.parent!;
+  if (parent.kind === 'tab' && !has(parent, 'selected')) return false;
+  if (parent.kind === 'row' || parent.kind === 'list')
+    return node.app.toolkit === 'qt' || has(node, 'visible');
+  return (
+    has(node, 'visible') &&
+    !isPopup(node) &&
+    lineOf(node).some(({ kind }) => kind === 'scroller' || kind === 'document')
+  );
+}
+
+/** The pages that a stack is not showing are still called visible. */
+function takesNoRoom(node: Node): boolean {
+  const { rect, app, kind } = node;
+  if (!rect || kind === 'cell') return false;
+  return app.toolkit === 'atk' && !has(node, 'showing')
+    ? rect.width <= 1 && rect.height <= 1
+    : rect.width <= 0 || rect.height <= 0;
+}
+
+/** Whether its children say anything that it does not. */
+function hasContent(node: Node): boolean {
+  const { kind, app } = node;
+  if (LEAVES.includes(kind) || (kind === 'textbox' && node.text !== undefined)) return false;
+  const isPlainButton =
+    PRESSABLE.includes(kind) &&
+    kind !== 'tab' &&
+    !kind.startsWith('menu') &&
+    !!node.name &&
+    cleanName(node) === node.name;
+  return !isPlainButton || (app.toolkit === 'gtk4' && !node.clickable && kind !== 'checkbox');
+}

@@ -1,0 +1,162 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { PNG } from 'pngjs';
+import { Refusal } from '../../engine/errors';
+import type { Picture, Rect } from '../../engine/model';
+import { intersection, union } from '../geometry';
+import type { Display } from './display';
+import { ping } from './ping';
+import type { Layout, XWindow } from './windows';
+
+const Z_PIXMAP = 2;
+const AUTOMATIC = 0;
+/** Toolkits draw on their next frame, which a ping does not wait for. */
+const REPAINT_MS = 60;
+
+interface Source {
+  xid: number;
+  /** Where the X window is, and the part of it to take. */
+  outer: Rect;
+  bounds: Rect;
+}
+
+/** Takes pictures of windows that show nothing of any other. */
+export class Camera {
+  private readonly redirected = new Set<string>();
+
+  constructor(private readonly display: Display) {}
+
+  screen({ screen }: Layout, maxSide: number): Promise<Picture> {
+    return this.compose([{ xid: this.display.root, outer: screen, bounds: screen }], screen, maxSide);
+  }
+
+  async windows(windows: XWindow[], layout: Layout, maxSide: number): Promise<Picture> {
+    if (windows.some(({ minimized }) => minimized))
+      throw new Refusal('the window is minimized; a focus step restores it');
+    const own = layout.popups.filter(({ pid }) => windows.some((window) => window.pid === pid));
+    await Promise.all(
+      windows.map((window) =>
+        this.uncover(
+          window,
+          [...windows, ...own].map(({ xid }) => xid),
+        ),
+      ),
+    );
+    return this.compose(
+      [...windows, ...own.map(({ xid, bounds }) => ({ xid, outer: bounds, bounds }))],
+      layout.screen,
+      maxSide,
+    );
+  }
+
+  /** With no compositor, a covered part holds the pixels of whatever covers it, until the window has its own buffer. */
+  private async uncover(window: XWindow, friends: number[]): Promise<void> {
+    const { display } = this;
+    if (this.redirected.has(window.id) || !(await this.isCovered(window, friends))) return;
+    if (await display.ask('GetSelectionOwner', display.atoms._NET_WM_CM_S0)) return;
+    display.tell('composite.RedirectWindow', window.frame, AUTOMATIC);
+    if (!(
+      (await ping(display, window, 1_000)) &&
+      (await delay(REPAINT_MS, true)) &&
+      (await ping(display, window, 1_000))
+    )) {
+      throw new Refusal('another window covers it, and the app is too busy to redraw');
+    }
+    this.redirected.add(window.id);
+  }
+
+  private async isCovered(window: XWindow, friends: number[]): Promise<boolean> {
+    const { display } = this;
+    const { children } = await display.ask('QueryTree', display.root);
+    const covers = async (xid: number) => {
+      const [{ mapState }, { xPos, yPos, width, height }] = await Promise.all([
+        display.ask('GetWindowAttributes', xid),
+        display.ask('GetGeometry', xid),
+      ]);
+      return (
+        mapState !== 0 &&
+        !friends.includes(xid) &&
+        !!intersection(window.bounds, { x: xPos, y: yPos, width, height })
+      );
+    };
+    const above = children.slice(children.indexOf(window.frame) + 1);
+    return (await Promise.all(above.map((xid) => covers(xid).catch(() => false)))).includes(true);
+  }
+
+  private async compose(sources: Source[], screen: Rect, maxSide: number): Promise<Picture> {
+    const area = intersection(sources.map(({ bounds }) => bounds).reduce(union), screen);
+    if (!area) throw new Refusal('the window is off screen; a resize step moves it');
+    const canvas = Buffer.alloc(area.width * area.height * 4, 0x80);
+    for (const [index, { xid, outer, bounds }] of sources.entries()) {
+      const part = intersection(bounds, area);
+      if (!part) continue;
+      const image = await this.display
+        .ask(
+          'GetImage',
+          Z_PIXMAP,
+          xid,
+          part.x - outer.x,
+          part.y - outer.y,
+          part.width,
+          part.height,
+          0xffffffff,
+        )
+        .catch(() => undefined);
+      if (!image && index === 0)
+        throw new Refusal('the window is not on screen; a focus step brings it there');
+      if (!image) continue;
+      if (image.depth !== 24 && image.depth !== 32)
+        throw new Refusal(`the display has ${image.depth}-bit colour, and 24-bit is needed`);
+      const stride = part.width * 4;
+      for (let row = 0; row < part.height; row++) {
+        image.data.copy(
+          canvas,
+          ((part.y - area.y + row) * area.width + part.x - area.x) * 4,
+          row * stride,
+          (row + 1) * stride,
+        );
+      }
+    }
+    return { ...encode(canvas, area, maxSide), area };
+  }
+}
+
+/** From the server's BGRX to a PNG, each pixel the mean of those that it stands for. */
+function encode(bgrx: Buffer, from: Rect, maxSide: number): Omit<Picture, 'area'> {
+  const scale = Math.min(1, maxSide / Math.max(from.width, from.height));
+  const [width, height] = [from.width, from.height].map((side) => Math.max(1, Math.round(side * scale))) as [
+    number,
+    number,
+  ];
+  const edges = (count: number, side: number) =>
+    Int32Array.from({ length: count + 1 }, (_, index) => Math.floor((index * side) / count));
+  const [columns, rows] = [edges(width, from.width), edges(height, from.height)];
+  const data = Buffer.allocUnsafe(width * height * 3);
+  for (let y = 0, out = 0; y < height; y++) {
+    for (let x = 0; x < width; x++) {
+      let red = 0;
+      let green = 0;
+      let blue = 0;
+      let count = 0;
+      for (let row = rows[y]!; row < rows[y + 1]!; row++) {
+        for (let column = columns[x]!; column < columns[x + 1]!; column++, count++) {
+          const at = (row * from.width + column) * 4;
+          blue += bgrx[at]!;
+          green += bgrx[at + 1]!;
+          red += bgrx[at + 2]!;
+        }
+      }
+      data[out++] = red / count;
+      data[out++] = green / count;
+      data[out++] = blue / count;
+    }
+  }
+  const options = {
+    colorType: 2,
+    inputColorType: 2,
+    inputHasAlpha: false,
+    filterType: 0,
+    deflateLevel: 1,
+    deflateStrategy: 0,
+  } as const;
+  return { png: PNG.sync.write({ width, height, data } as PNG, options), width, height };
+}

@@ -1,0 +1,83 @@
+import type { Point } from '../../engine/model';
+import type { Held, Parent } from '../protocol';
+import type { Display } from './display';
+
+const EVENT = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 };
+const NO_SYMBOL = 0;
+
+/** Sends XTEST events, and lets nothing stay down: the supervisor knows of each press before it happens. */
+export class Hands {
+  /** Where the pointer was last put. */
+  position?: Point;
+  /** Changes to the key map that are still to be undone. */
+  readonly borrowed = new Set<number>();
+  private halted = false;
+
+  constructor(
+    private readonly display: Display,
+    private readonly parent: Parent,
+  ) {}
+
+  /** Runs `work`, which may press `held`, and releases all of that however it ends. */
+  async using(held: Held, work: () => Promise<void>): Promise<void> {
+    await this.report(held);
+    try {
+      this.check();
+      await work();
+    } finally {
+      // The server ignores the release of what is not down.
+      await this.release(held);
+      await this.report([]);
+    }
+  }
+
+  key(keycode: number, isDown: boolean): void {
+    this.fake(isDown ? EVENT.keyDown : EVENT.keyUp, keycode);
+  }
+
+  button(button: number, isDown: boolean): void {
+    this.fake(isDown ? EVENT.buttonDown : EVENT.buttonUp, button);
+  }
+
+  move(to: Point): void {
+    this.position = to;
+    this.fake(EVENT.motion, 0, to);
+  }
+
+  /** Input under way stops at its next check. */
+  setHalted(halted: boolean): void {
+    this.halted = halted;
+  }
+
+  check(): void {
+    if (this.halted) throw new Error('input was stopped');
+  }
+
+  async release(held: Held): Promise<void> {
+    for (const [kind, code] of held.map((token) => token.split(':')).reverse()) {
+      if (kind === 'key') this.key(Number(code), false);
+      if (kind === 'button') this.button(Number(code), false);
+      if (kind === 'map') this.display.tell('ChangeKeyboardMapping', Number(code), 1, [NO_SYMBOL]);
+    }
+    await this.display.sync();
+  }
+
+  async returnBorrowed(): Promise<void> {
+    if (this.borrowed.size === 0) return;
+    await this.release(this.borrowedTokens());
+    this.borrowed.clear();
+    await this.report([]);
+  }
+
+  private borrowedTokens(): Held {
+    return [...this.borrowed].map((keycode) => `map:${keycode}`);
+  }
+
+  private report(held: Held): Promise<void> {
+    return this.parent.holding([...this.borrowedTokens(), ...held]);
+  }
+
+  private fake(type: number, detail: number, { x, y }: Point = { x: 0, y: 0 }): void {
+    this.display.tell('xtest.FakeInput', type, detail, 0, this.display.root, x, y);
+  }
+}
