@@ -1,4 +1,4 @@
-# Open this folder in the editor, or run `computer-use run .` in it.
+# Run it from Test Explorer, or with `computer-use run examples`.
 version: 1
 name: Splits a bill with a tip
 steps:

@@ -46,6 +46,7 @@ export async function run(paths: string[], options: RunOptions): Promise<number>
       console.log(`[${at + 1}/${entries.length}] ${inert(flow.name)} (${inert(flow.file)})`);
       entry.result = await runFlow(runtime, flow, {
         env: process.env,
+        folders: { flow: dirname(flow.file) },
         journal,
         signal,
         onStep: (step, line) => console.log(stepLine(step, line)),

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { FlowError } from '../flows/flow';
 import { stepLine, verdictLines } from '../flows/progress';
@@ -53,7 +54,7 @@ export async function runTests(
 }
 
 async function runTest(
-  { journal }: Service,
+  { journal, folders }: Service,
   runtime: Runtime,
   run: vscode.TestRun,
   test: vscode.TestItem,
@@ -65,6 +66,7 @@ async function runTest(
   try {
     const result = await runFlow(runtime, await loadFlow(uri), {
       env: process.env,
+      folders: { cwd: folders[0], flow: dirname(uri.fsPath) },
       journal,
       signal,
       onStep: (report, line) => print(stepLine(report, line)),

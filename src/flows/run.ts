@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { z } from 'zod';
 import { act, type ActRequest } from '../engine/act';
 import type { Status } from '../engine/model';
@@ -37,6 +39,8 @@ export interface FlowResult {
 
 export interface RunOptions {
   env: NodeJS.ProcessEnv;
+  /** Where programs run, and the folder that the flow is in. */
+  folders: { cwd?: string; flow: string };
   /** The one that the runtime records in. */
   journal?: Journal;
   signal?: AbortSignal;
@@ -58,14 +62,15 @@ export function variablesOf(flow: Flow, env: NodeJS.ProcessEnv): Map<string, str
 export async function runFlow(
   { pipeline, sessions, driver }: Runtime,
   flow: Flow,
-  { env, journal, signal, onStep }: RunOptions,
+  { env, folders, journal, signal, onStep }: RunOptions,
 ): Promise<FlowResult> {
   const values = variablesOf(flow, env);
-  const input = mapText({ window: flow.window, steps: flow.steps }, (text) =>
-    parseTemplate(text)
+  const input = mapText({ window: flow.window, steps: flow.steps }, (template, path) => {
+    const text = parseTemplate(template)
       .map((piece) => (typeof piece === 'string' ? piece : values.get(piece.variable)))
-      .join(''),
-  );
+      .join('');
+    return path.at(-1) === 'app' ? programAt(text, folders) : text;
+  });
   const caller = {
     key: `flow:${randomUUID()}`,
     label: `Flow "${flow.name}"`,
@@ -102,6 +107,13 @@ export async function runFlow(
   if (failure && journal && session) failure.picture = await lastPicture(journal, session);
   const unchecked = outcome.status === 'sent';
   return { flow, session, reports, failure, unchecked, durationMs: performance.now() - start };
+}
+
+/** A flow that is kept beside its program runs from any folder. */
+function programAt(app: string, { cwd = '', flow }: RunOptions['folders']): string {
+  const isBeside =
+    /^\.\.?[\\/]/.test(app) && !existsSync(resolve(cwd, app)) && existsSync(resolve(flow, app));
+  return isBeside ? resolve(flow, app) : app;
 }
 
 const request = z.strictObject({ window: flowFile.shape.window, steps: flowFile.shape.steps });

@@ -71,7 +71,7 @@ export function coerce(value: unknown, schema: JsonSchema): unknown {
     case 'number':
       return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : value;
     case 'boolean':
-      return /^(true|false)$/i.test(text) ? text.toLowerCase() === 'true' : value;
+      return /^(true|yes|on|false|no|off)$/i.test(text) ? /^(true|yes|on)$/i.test(text) : value;
     default:
       return value;
   }
