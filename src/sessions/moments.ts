@@ -20,7 +20,8 @@ export const momentsOf = (session: SessionRecord): Moment[] =>
     const { index, steps, result, tool, shot } = call;
     if (steps.length > 0)
       return steps.map((step) => ({ ...step, id: `m${index}-${step.index}`, call, step }));
-    const summary = tool.replace('computer_', '');
+    const isList = tool === 'computer_observe' && !result?.window && !result?.status;
+    const summary = isList ? 'list windows' : tool.replace('computer_', '');
     return result
       ? [{ id: `m${index}-0`, summary, status: result.status, window: result.window, call, after: shot }]
       : [];

@@ -2,17 +2,29 @@ import type { Status } from '../../engine/model';
 import { UNTRUSTED } from '../../engine/report';
 import { type Moment, momentsOf, titleOf } from '../moments';
 import { pictureOf, type PictureRecord, type SessionRecord, type Shot, shotsOf } from '../record';
+import { definition, drawing, FILTERS } from './drawing';
 import { type Markup, markup } from './markup';
 import type { Words } from './words';
 
 const GLYPHS: Record<Status, string> = { verified: '✓', sent: '→', failed: '✕', refused: '⊘', unknown: '?' };
 
+const LINE_KINDS = { added: /^ *\+ |^new /, altered: /^ *~ /, removed: /^(gone|closed): / };
+
+function listed(line: string): Markup {
+  const [kind] = Object.entries(LINE_KINDS).find(([, pattern]) => pattern.test(line)) ?? [];
+  return markup`<span class="${kind}">${line}\n</span>`;
+}
+
 type Parts = Partial<Record<'pictures' | 'heading' | 'strip' | 'panels', Markup[]>>;
 
 /** Everything in a part has an id, by which a live page is updated. */
 export const layout = (words: Words, { pictures, heading, strip, panels }: Parts = {}): Markup => markup`
-<svg class="definitions" aria-hidden="true"><defs id="pictures">${pictures}</defs></svg>
-<header id="heading">${heading}</header>
+<svg class="definitions" aria-hidden="true">${FILTERS}<defs id="pictures">${pictures}</defs></svg>
+<header>
+<div id="heading">${heading}</div>
+<label><input id="tint" type="checkbox" checked> ${words.tint}</label>
+<label><input id="large" type="checkbox"> ${words.large}</label>
+</header>
 <nav id="strip" role="tablist" aria-label="${words.steps}" aria-description="${words.keys}">${strip}</nav>
 <main id="panels">${panels}</main>`;
 
@@ -34,16 +46,18 @@ export class SessionBody {
         return picture ? [[picture.file, picture] as const] : [];
       }),
     );
-    // A picture serves up to three times, so it is defined once and used by reference.
-    const definitions = [...pictures.values()].map(
-      ({ file, width, height }) =>
-        markup`<image id="p${file}" width="${width}" height="${height}" href="${this.addresses.get(file)}"/>`,
-    );
+    const tally = Object.entries(GLYPHS).map(([status, glyph]) => {
+      const count = moments.filter((moment) => moment.status === status).length;
+      return count > 0 && markup` <span class="${status}"><b>${glyph}</b> ${count} ${status}</span>`;
+    });
     return layout(words, {
-      pictures: definitions,
+      pictures: [...pictures.values()].map((picture) =>
+        definition(picture, this.addresses.get(picture.file)!),
+      ),
       heading: [
         markup`<h1 id="title">${titleOf(session)}</h1>`,
         markup`<span id="date">${new Date(session.startedAt).toLocaleString(words.language)}</span>`,
+        markup`<span id="tally">${tally}</span>`,
       ],
       strip: moments.map((moment, index) => this.frame(moment, index + 1)),
       panels: moments.map((moment, index) => this.panel(moment, index + 1)),
@@ -55,10 +69,10 @@ export class SessionBody {
     return picture && this.addresses.has(picture.file) ? picture : undefined;
   }
 
-  private frame({ id, summary, status, before, after }: Moment, number: number): Markup {
+  private frame({ id, summary, status, step, before, after }: Moment, number: number): Markup {
     const picture = this.available(before) ?? this.available(after);
     return markup`
-<a id="tab-${id}" role="tab" href="#${id}" aria-controls="${id}" class="${status}" title="${summary}" aria-label="${number}. ${summary}${status && `, ${status}`}">
+<a id="tab-${id}" role="tab" href="#${id}" aria-controls="${id}" class="${status} ${!step?.index && 'opens-call'}" title="${summary}" aria-label="${number}. ${summary}${status && `, ${status}`}">
 <span class="thumbnail">${picture && drawing(picture)}</span>
 <span class="caption"><b>${status && GLYPHS[status]}</b> ${number}. ${summary}</span>
 </a>`;
@@ -68,8 +82,8 @@ export class SessionBody {
     const { words } = this;
     const fact = (name: string, value?: string) =>
       !!value && markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
-    const block = (name: string, text?: string) =>
-      !!text && markup`<div><h3>${name}</h3><pre>${text}</pre></div>`;
+    const block = (name: string, lines: string[] = []) =>
+      lines.length > 0 && markup`<div><h3>${name}</h3><pre>${lines.map(listed)}</pre></div>`;
     const durationMs = (step ?? call.result)?.durationMs;
     const lines = call.result?.text.split('\n').filter((line) => line !== UNTRUSTED) ?? [];
     // An act's result is a headline, its numbered steps with their indented messages, and then the changes.
@@ -84,28 +98,19 @@ ${fact(words.window, window && [window.title, window.app].filter(Boolean).join('
 ${fact(words.route, step?.route && words.routes[step.route])}
 ${fact(words.duration, durationMs === undefined ? undefined : `${durationMs} ms`)}
 </dl>
-<div class="pair">${before && this.figure(words.before, before)}${(after ?? before) && this.figure(before ? words.after : words.window, after)}</div>
+<div class="pair pictures">${before && this.figure(words.before, before)}${(after ?? before) && this.figure(before ? words.after : words.window, after, before)}</div>
 <div class="pair">
-${block(words.input, step && JSON.stringify(step.step, undefined, 2))}
-${changes.length > 0 ? block(words.changes, changes.join('\n')) : block(words.result, lines.join('\n'))}
+${block(words.input, step && Object.entries(step.step).map(([field, value]) => `${field}: ${JSON.stringify(value)}`))}
+${changes.length > 0 ? block(words.changes, changes) : block(words.result, lines)}
 </div>
-${block(words.messages, step?.notices.join('\n'))}
+${block(words.messages, step?.notices)}
 </section>`;
   }
 
-  private figure(caption: string, shot: Shot | undefined): Markup {
+  private figure(caption: string, shot: Shot | undefined, earlier?: Shot): Markup {
     const { gaps, noPicture } = this.words;
     const picture = this.available(shot);
     const excuse = !shot ? noPicture : 'gap' in shot ? gaps[shot.gap] : gaps.removed;
-    return markup`<figure><figcaption>${caption}</figcaption>${picture ? drawing(picture, caption) : markup`<p class="gap">${excuse}</p>`}</figure>`;
+    return markup`<figure><figcaption>${caption}</figcaption>${picture ? drawing(picture, caption, this.available(earlier)) : markup`<p class="gap">${excuse}</p>`}</figure>`;
   }
-}
-
-function drawing({ file, width, height, mark }: PictureRecord, label = ''): Markup {
-  const outline = (kind: string) =>
-    mark &&
-    (mark.width > 0
-      ? markup`<rect class="${kind}" x="${mark.x}" y="${mark.y}" width="${mark.width}" height="${mark.height}" rx="3"/>`
-      : markup`<circle class="${kind}" cx="${mark.x}" cy="${mark.y}" r="14"/>`);
-  return markup`<svg role="img" aria-label="${label}" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}"><use href="#p${file}"/>${outline('halo')}${outline('mark')}</svg>`;
 }

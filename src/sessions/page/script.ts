@@ -4,9 +4,12 @@ const editor = window.acquireVsCodeApi?.();
 const strip = document.getElementById('strip');
 const sources = new WeakMap();
 let selected;
+// Whether new steps are shown as they come. A step that the user picked stays put.
+let following = false;
 
-function select(tab, focus) {
+function select(tab, focus, follow = false) {
   if (!tab) return;
+  following = follow;
   selected = tab.id;
   for (const other of strip.children) {
     other.ariaSelected = other === tab;
@@ -15,7 +18,7 @@ function select(tab, focus) {
   }
   if (focus) tab.focus({ preventScroll: true });
   strip.scrollLeft += tab.getBoundingClientRect().left - (strip.clientWidth - tab.offsetWidth) / 2;
-  editor?.postMessage({ selected: tab.getAttribute('aria-controls') });
+  editor?.postMessage({ selected: follow ? 'last' : tab.getAttribute('aria-controls') });
 }
 
 // Only what differs is replaced, so that pictures do not flicker and text stays selected.
@@ -26,11 +29,17 @@ function update(html) {
     const children = [...fresh.getElementById(part).children];
     const ids = new Set(children.map((child) => child.id));
     for (const old of [...parent.children]) if (!ids.has(old.id)) old.remove();
+    let previous;
     for (const child of children) {
       const old = document.getElementById(child.id);
-      if (old && sources.get(old) === child.outerHTML) continue;
+      if (old && sources.get(old) === child.outerHTML && old.previousElementSibling == previous) {
+        previous = old;
+        continue;
+      }
       sources.set(child, child.outerHTML);
-      old ? old.replaceWith(child) : parent.append(child);
+      old?.remove();
+      previous ? previous.after(child) : parent.prepend(child);
+      previous = child;
     }
   }
 }
@@ -52,16 +61,19 @@ addEventListener('keydown', (event) => {
   }[event.key];
   if (next === undefined) return;
   event.preventDefault();
-  select(next, true);
+  select(next, true, event.key === 'End');
 });
 
 if (editor) {
   addEventListener('message', ({ data }) => {
-    const following = strip.children.length > 1 && selected === strip.lastElementChild.id;
     const focused = document.hasFocus() && strip.contains(document.activeElement);
     update(data.html);
     const wanted = data.select ? 'tab-' + data.select : following ? undefined : selected;
-    select(document.getElementById(wanted) ?? strip.lastElementChild, focused);
+    const tab = document.getElementById(wanted);
+    // Scrolling back to a step that stays selected would take the strip out of the user's hands.
+    const scrolled = strip.scrollLeft;
+    select(tab ?? strip.lastElementChild, focused, !tab);
+    if (tab && !data.select) strip.scrollLeft = scrolled;
   });
   editor.postMessage({ ready: true });
 } else {

@@ -3,6 +3,8 @@ export const ENGLISH = {
   language: 'en',
   steps: 'Steps',
   keys: 'Use the arrow keys, Home and End to move between steps.',
+  tint: 'Highlight changes',
+  large: 'Large screenshots',
   before: 'Before',
   after: 'After',
   window: 'Window',

@@ -27,9 +27,10 @@ export class Viewer {
   show(sessionId: string, momentId?: string): void {
     this.sessionId = sessionId;
     this.momentId = momentId;
-    // The focus stays in the tree, so that its keys go on working.
-    if (this.panel) this.panel.reveal(undefined, true);
-    else this.panel = this.open();
+    // A step is picked in the tree, whose keys must go on working.
+    const preserveFocus = momentId !== undefined;
+    if (this.panel) this.panel.reveal(undefined, preserveFocus);
+    else this.panel = this.open(preserveFocus);
     this.update(momentId ?? 'last');
   }
 
@@ -42,12 +43,12 @@ export class Viewer {
     this.panel?.dispose();
   }
 
-  private open(): vscode.WebviewPanel {
+  private open(preserveFocus: boolean): vscode.WebviewPanel {
     const title = vscode.l10n.t('Session');
     const panel = vscode.window.createWebviewPanel(
       'computerUse.session',
       title,
-      { viewColumn: vscode.ViewColumn.Active, preserveFocus: true },
+      { viewColumn: vscode.ViewColumn.Active, preserveFocus },
       { enableScripts: true, enableForms: false, localResourceRoots: [vscode.Uri.file(this.journal.folder)] },
     );
     const { webview } = panel;

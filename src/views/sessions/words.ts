@@ -5,6 +5,8 @@ export const translatedWords = (): Words => ({
   language: env.language,
   steps: l10n.t('Steps'),
   keys: l10n.t('Use the arrow keys, Home and End to move between steps.'),
+  tint: l10n.t('Highlight changes'),
+  large: l10n.t('Large screenshots'),
   before: l10n.t('Before'),
   after: l10n.t('After'),
   window: l10n.t('Window'),
