@@ -15,6 +15,10 @@ function appearance({ control }: Place): string {
   return JSON.stringify([control.role, control.name, control.value, control.formula, cells, states]);
 }
 
+/** A row of a long list that was read only for being near those in view. */
+const hasScrolledNear = ({ control, parent }: Place): boolean =>
+  !!control.offscreen && !control.selected && !!parent?.control.omitted;
+
 function keyed(layer: Layer): Map<string, Place> {
   const counts = new Map<string, number>();
   const listed = layer.places.slice(1).filter((place) => isListed(place) && !place.control.concealed);
@@ -33,8 +37,8 @@ export function diffLayer(call: Call, before: Layer, after: Layer, budget: numbe
     return [`${describeWindow(call, after.window)} not read: ${after.problem}`];
   const [old, current] = [keyed(before), keyed(after)];
   const added = new Set([...current].flatMap(([key, { control }]) => (old.has(key) ? [] : [control])));
-  const changed = [...current].filter(
-    ([key, place]) => !old.has(key) || appearance(old.get(key)!) !== appearance(place),
+  const changed = [...current].filter(([key, place]) =>
+    old.has(key) ? appearance(old.get(key)!) !== appearance(place) : !hasScrolledNear(place),
   );
   const lines: string[] = [];
   let left = budget - 400;

@@ -74,7 +74,7 @@ export function inReadingOrder(nodes: Node[]): Node[] {
     if (!bands.at(-1) || y + Math.min(4, height / 2) >= bands.at(-1)!.bottom)
       bands.push({ bottom: 0, nodes: [] });
     const band = bands.at(-1)!;
-    band.bottom = band.nodes.length === 0 ? y + height : Math.max(band.bottom, y + height);
+    band.bottom = band.nodes.length === 0 ? y + height : Math.min(band.bottom, y + height);
     band.nodes.push(node);
   }
   return bands.flatMap((band) => band.nodes.sort((a, b) => a.rect!.x - b.rect!.x));

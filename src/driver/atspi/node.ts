@@ -139,8 +139,14 @@ async function readContent(node: Node): Promise<void> {
   const isCaption =
     (kind === 'text' || kind === 'cell' || kind === 'heading') && !node.name && node.childCount === 0;
   if (implementing(node, 'Text') && (TEXT_KINDS.includes(kind) || isCaption)) {
-    node.textCut = has(node, 'multiline') && (await app.get<number>(path, 'Text.CharacterCount')) > MAX_TEXT;
-    const text = await app.call<string>(path, 'Text.GetText', 'ii', 0, node.textCut ? MAX_TEXT : -1);
+    // GTK 4 does not take -1 for the end of the text.
+    const length =
+      has(node, 'multiline') || app.toolkit === 'gtk4'
+        ? await app.get<number>(path, 'Text.CharacterCount')
+        : -1;
+    node.textCut = length > MAX_TEXT;
+    const text =
+      length === 0 ? '' : await app.call<string>(path, 'Text.GetText', 'ii', 0, Math.min(length, MAX_TEXT));
     if (await isMasked(node, text)) node.kind = 'password';
     else node.text = text;
   }

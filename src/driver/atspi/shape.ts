@@ -216,6 +216,7 @@ export class Shaper {
         children: source.app.toolkit === 'gtk4' ? tab.children.filter((child) => !isLabel(child)) : [],
       };
     });
+    if (node.app.toolkit === 'atk' && !node.children.some((tab) => has(tab, 'showing'))) return pages;
     return [{ ...control, name: isQt ? '' : control.name, children }, ...pages];
   }
 

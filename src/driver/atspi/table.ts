@@ -1,4 +1,4 @@
-import type { Ref } from './app';
+import type { Ref, Request } from './app';
 import { idOf, isNull, isPlaced, type Node, rectOf } from './node';
 import type { Reading } from './reading';
 import { childInView, span, visiblePart } from './view';
@@ -31,11 +31,16 @@ export async function readTable(table: Node, reading: Reading, expand: boolean):
   const wanted = [
     ...new Set([...inView.slice(0, affordable), ...selected.slice(0, 10), ...(matches?.rows ?? [])]),
   ];
+  // Qt makes a new object each time that it is asked for a header, but not when asked for a child.
+  const corner = table.childCount === (rows + 1) * (allColumns + 1) ? 1 : 0;
   const readHeader = async (column: number) => {
-    const header = await table.app
-      .call<Ref>(table.path, 'Table.GetColumnHeader', 'i', column)
-      .catch(() => undefined);
-    return header && reading.visit(header, table, false);
+    const request: Request =
+      table.app.toolkit === 'qt'
+        ? ['Accessible.GetChildAtIndex', 'i', column + corner]
+        : ['Table.GetColumnHeader', 'i', column];
+    const ref = await table.app.call<Ref>(table.path, ...request).catch(() => undefined);
+    const header = ref && (await reading.visit(ref, table, false));
+    return header?.kind === 'columnheader' ? header : undefined;
   };
   const children = await Promise.all([
     ...columns.map(readHeader),

@@ -11,7 +11,7 @@ export function isPopup(node: Node): boolean {
   if (!parent) return false;
   if (parent.kind === 'combobox' && (kind === 'menu' || kind === 'list')) return true;
   if (app.toolkit === 'gtk4')
-    return kind === 'menu' || (kind === 'generic' && /^\w*Popover\w*$/.test(node.name));
+    return kind === 'menu' || (kind === 'generic' && /^\w+Popover(Menu)?$/.test(node.name));
   // In GTK 3 an entry that opens a menu is itself called a menu, and a popover is a modal panel.
   return kind === 'menu' ? !isMenuEntry(node) : kind === 'generic' && has(node, 'modal');
 }

@@ -113,7 +113,8 @@ function isClosed(node: Node): boolean {
 /** On screen, or only scrolled out of view. */
 function isShown(node: Node): boolean {
   if (node.app.toolkit === 'gtk4') return has(node, 'visible');
-  if (has(node, 'showing')) return true;
+  // A notebook that hides its tabs still keeps its page inside one.
+  if (has(node, 'showing') || (node.kind === 'tab' && node.app.toolkit === 'atk')) return true;
   const parent = node.parent!;
   if (parent.kind === 'tab' && !has(parent, 'selected')) return false;
   if (parent.kind === 'row' || parent.kind === 'list')
@@ -128,7 +129,7 @@ function isShown(node: Node): boolean {
 /** The pages that a stack is not showing are still called visible. */
 function takesNoRoom(node: Node): boolean {
   const { rect, app, kind } = node;
-  if (!rect || kind === 'cell') return false;
+  if (!rect || kind === 'cell' || (kind === 'tab' && app.toolkit === 'atk')) return false;
   return app.toolkit === 'atk' && !has(node, 'showing')
     ? rect.width <= 1 && rect.height <= 1
     : rect.width <= 0 || rect.height <= 0;

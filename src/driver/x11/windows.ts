@@ -186,14 +186,17 @@ export class Windows {
 
   private async popup(xid: number): Promise<Popup | undefined> {
     const { display } = this;
-    const [pid, bounds, types] = await Promise.all([
+    const [[owner], pid, bounds, types] = await Promise.all([
+      display.numbers(xid, 'WM_TRANSIENT_FOR'),
       this.pidOf(xid),
       this.rectOf(xid),
       display.numbers(xid, '_NET_WM_WINDOW_TYPE'),
     ]);
     // Toolkits keep tiny windows off screen to hold their grabs.
     if (bounds.x + bounds.width <= 0 || bounds.y + bounds.height <= 0 || bounds.width <= 10) return undefined;
-    return { xid, pid, bounds, isMenu: MENUS.some((type) => types.includes(display.atoms[type])) };
+    // Qt calls its menus normal windows.
+    const isPlain = !!owner && types.every((type) => type === display.atoms._NET_WM_WINDOW_TYPE_NORMAL);
+    return { xid, pid, bounds, isMenu: isPlain || MENUS.some((type) => types.includes(display.atoms[type])) };
   }
 
   /** The server's word comes first: a window's own can be wrong, and is in a sandbox. */

@@ -1,0 +1,220 @@
+import assert from 'node:assert/strict';
+import { contract, openFixture } from '../support/contract';
+import { assertStatus, until } from '../support/desktop';
+
+const WORLD = 'Ünï ✓ Привет 世界 🙂';
+
+contract('steps', ({ desktop, easy, hard, isPortable, toolkits }) => {
+  for (const toolkit of toolkits) {
+    describe(toolkit, () => {
+      let app;
+      beforeEach(async () => (app = await openFixture(desktop, toolkit)));
+
+      it('shows the controls of a window that has just opened', async () => {
+        const { text } = await app.observe();
+        for (const line of [
+          /button "Count" \[/,
+          /text "Count 0"/,
+          /button "Locked".* disabled/,
+          /checkbox "Agree".* unchecked/,
+          /textbox "Name:?" \[/,
+        ])
+          assert.match(text, line);
+        assert.doesNotMatch(text, /"Hidden"/);
+        assert.ok(
+          !text.split('\n').some((line) => /^\s*- button "Pay"/.test(line)),
+          'a label passed for a button',
+        );
+      });
+
+      it('clicks once for each step, and waits for a late effect', async () => {
+        const count = { do: 'click', name: 'Count' };
+        const outcome = await app.act(
+          count,
+          count,
+          { ...count, expect: { text: 'Count 3' } },
+          { do: 'click', name: 'Later', expect: { text: 'Arrived' } },
+        );
+        await easy(outcome, 'verified', app, [...Array(3).fill(['click', 'Count']), ['click', 'Later']]);
+        assert.match(outcome.text, /text "Arrived"/);
+      });
+
+      it('claims no success that it did not see', async () => {
+        assertStatus(await app.act({ do: 'click', name: 'Archive' }), 'sent');
+        assertStatus(await app.act({ do: 'click', name: 'Archive', expect: { text: 'Count 0' } }), 'sent');
+        const missed = await app.act(
+          {
+            do: 'click',
+            name: 'Archive',
+            expect: { name: 'Agree', checked: true },
+            timeout_ms: isPortable ? 3_000 : 1_000,
+          },
+          { do: 'click', name: 'Count' },
+        );
+        await easy(missed, 'failed', app, Array(3).fill(['click', 'Archive']));
+      });
+
+      it('fills and types any text', async () => {
+        const outcome = await app.act(
+          { do: 'fill', name: 'Name', text: WORLD },
+          { do: 'type', name: 'Notes', text: WORLD },
+          { do: 'type', name: 'Notes', text: '!' },
+        );
+        await hard(outcome, 'verified', app, [
+          ['text', 'Name', WORLD],
+          ['text', 'Notes', `${WORLD}!`],
+        ]);
+      });
+
+      it('fills 20,000 characters', async () => {
+        const text = 'All work, no play.\n'.repeat(1_100).slice(0, 20_000);
+        await hard(await app.act({ do: 'fill', name: 'Notes', text }), 'verified', app, [
+          ['text', 'Notes', text],
+        ]);
+        assert.deepEqual(app.logged('key'), []);
+      });
+
+      it('fails a fill that the field cuts short', async () => {
+        const outcome = await app.act({ do: 'fill', name: 'Code', text: 'abcdefg' });
+        await easy(outcome, 'failed', app, [['text', 'Code', 'abcd']]);
+        assert.match(outcome.text, /it holds "abcd"/);
+      });
+
+      it('keeps a password out of every result', async () => {
+        const filled = await app.act({ do: 'fill', name: 'Password', text: 'hunter2-xyz' });
+        await easy(filled, 'sent', app, [['text', 'Password', 'hunter2-xyz']]);
+        const others = [
+          await app.observe(),
+          await app.verify({ name: 'Password', value: 'hunter2-xyz' }),
+          await app.verify({ text: 'absent' }),
+        ];
+        assert.doesNotMatch(
+          [filled, ...others].map(({ text }) => text).join() + desktop.log.join(),
+          /hunter2/,
+        );
+      });
+
+      it('checks only what is not checked', async () => {
+        const agree = { do: 'check', name: 'Agree' };
+        const outcome = await app.act(
+          agree,
+          agree,
+          { do: 'check', name: 'Large' },
+          { ...agree, checked: false },
+        );
+        await easy(outcome, 'verified', app, [
+          ['check', 'Agree', true],
+          ['check', 'Large', true],
+          ['check', 'Agree', false],
+        ]);
+      });
+
+      it('sets numbers, and selects an option and a tab', async () => {
+        const outcome = await app.act(
+          { do: 'fill', name: 'Amount', text: '42' },
+          { do: 'fill', name: 'Volume', text: '70' },
+          { do: 'select', name: 'Colour', option: 'Blue' },
+          { do: 'select', option: 'More' },
+          { do: 'wait', expect: { name: 'Hidden' } },
+        );
+        await hard(outcome, 'verified', app, [
+          ['number', 'Amount', 42],
+          ['number', 'Volume', 70],
+          ['choose', 'Blue'],
+          ['tab', 1],
+        ]);
+      });
+
+      it('selects text, types over it and presses a key', async () => {
+        const name = 'Name';
+        const outcome = await app.act(
+          { do: 'fill', name, text: '🙂 one two' },
+          { do: 'select_text', name, text: 'one' },
+          { do: 'type', name, text: '1' },
+          { do: 'press', name, keys: 'Return' },
+        );
+        assert.notEqual(outcome.status, 'verified');
+        if (isPortable && outcome.status !== 'sent') return assert.deepEqual(await app.record('enter'), []);
+        await easy(outcome, 'sent', app, [
+          ['text', name, '🙂 1 two'],
+          ['enter', name],
+        ]);
+      });
+
+      it('follows a menu path', async () => {
+        const outcome = await app.act(
+          { do: 'menu', path: ['File', 'Export', 'As Text'] },
+          { do: 'menu', path: ['File', 'New'] },
+        );
+        await hard(outcome, 'sent', app, [
+          ['menu', 'As Text…'],
+          ['menu', 'New'],
+        ]);
+      });
+
+      it('shows a context menu, and chooses from it', async () => {
+        const opened = await app.act({ do: 'click', name: 'Target', button: 'right' });
+        if (!isPortable) assert.match(opened.text, /menu .*open\n.*menuitem "Rename"/);
+        const outcome = await app.act({ do: 'click', name: 'Duplicate' });
+        await hard(outcome, 'sent', app, [['menu', 'Duplicate']]);
+      });
+
+      it('follows a modal dialog, and refuses what is behind it', async () => {
+        const asked = await app.act({ do: 'click', name: 'Ask', expect: { title: 'Question' } });
+        if (isPortable && asked.status !== 'verified')
+          return hard(asked, 'verified', app, [['click', 'Ask']]);
+        assert.match(asked.text, /^verified[^]*new dialog "Question"[^]*button "Don't Save"/);
+        const behind = await app.act({ do: 'click', name: 'Count', timeout_ms: 100 });
+        assertStatus(behind, 'refused');
+        const saved = await app.act({
+          do: 'click',
+          name: 'save',
+          expect: { title: 'Question', exists: false },
+        });
+        if (!isPortable) assert.match(behind.text, /behind dialog "Question"/);
+        await hard(saved, 'verified', app, [
+          ['click', 'Ask'],
+          ['answer', 2],
+        ]);
+      });
+
+      it('reaches rows and buttons that are scrolled away', async () => {
+        const outcome = await app.act(
+          { do: 'select', name: 'Items', option: 'Item 187' },
+          { do: 'click', name: 'Item 90' },
+          { do: 'click', name: 'Far 12' },
+          { do: 'scroll', name: 'Far 1' },
+        );
+        await hard(outcome, 'sent', app, [
+          ['row', 'Item 187'],
+          ['row', 'Item 90'],
+          ['click', 'Far 12'],
+        ]);
+      });
+
+      it('opens a row with a double click', async () => {
+        assertStatus(await app.act({ do: 'click', name: 'Item 3', count: 2 }), 'sent');
+        assert.deepEqual(await app.record('open'), [['open', 'Item 3']]);
+      });
+
+      it('hovers, and clicks into text without changing it', async () => {
+        const outcome = await app.act(
+          { do: 'fill', name: 'Notes', text: 'kept' },
+          { do: 'click', name: 'Notes', expect: { name: 'Notes', focused: true } },
+          { do: 'hover', name: 'Tip' },
+        );
+        await hard(outcome, 'sent', app, [['text', 'Notes', 'kept']]);
+        if (outcome.status === 'sent') await until(() => app.logged('hover').length > 0);
+      });
+
+      it('moves, resizes and closes a window', async () => {
+        const bounds = { x: 40, y: 60, width: 1000, height: 640 };
+        assertStatus(await app.act({ do: 'resize', bounds }, { do: 'focus' }), 'verified');
+        const geometry = await desktop.run('xwininfo', '-name', 'Fixture');
+        assert.match(geometry, /Width: 1000\n.*Height: 640/);
+        assertStatus(await app.act({ do: 'close' }), 'verified');
+        await app.ended;
+      });
+    });
+  }
+});

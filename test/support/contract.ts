@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { assertStatus, fixture, PYTHON, until, useDesktop } from './desktop';
+
+/** A fixture app, whose log is the record of what was done to it. */
+export async function openFixture(desktop, toolkit = 'gtk3', { title = 'Fixture', env = {} } = {}) {
+  const app = await desktop.open(PYTHON, [fixture(`${toolkit}.py`), title], env);
+  const all = () => app.lines().map((line) => JSON.parse(line));
+  let commands = 0;
+  return Object.assign(app, {
+    /** Resolves once the app has carried the command out, and so has logged all that came before. */
+    async tell(command) {
+      app.child.stdin.write(`${command}\n`);
+      commands++;
+      await until(() => all().filter(([kind]) => kind === 'done').length === commands, command);
+    },
+    logged: (...kinds) => all().filter(([kind]) => kinds.includes(kind)),
+    /** All that a user could have done to it. Of a run of edits to one field, the last. */
+    async record(...kinds) {
+      await app.tell('sync');
+      const events = all().filter(([kind]) =>
+        kinds.length > 0 ? kinds.includes(kind) : !['done', 'key', 'hover'].includes(kind),
+      );
+      return events.filter(
+        ([kind, field], index) =>
+          kind !== 'text' || events[index + 1]?.[0] !== kind || events[index + 1][1] !== field,
+      );
+    },
+    act: (...steps) => desktop.act({ window: app.window, steps }),
+    observe: (more = {}) => desktop.observe({ window: app.window, ...more }),
+    verify: (expect, timeout_ms = 100) => desktop.verify({ window: app.window, expect, timeout_ms }),
+  });
+}
+
+/**
+ * Defines one suite for each backend. `hard` judges a case that the portable backend may give up on:
+ * it may then do less than was asked, but nothing else, and may not claim success.
+ */
+export function contract(title, define) {
+  for (const backend of ['atspi', 'cua']) {
+    describe(`${title}, on ${backend}`, () => {
+      const desktop = useDesktop({ env: { COMPUTER_USE_BACKEND: backend } });
+      const isPortable = backend === 'cua';
+      async function easy(outcome, status, app, events) {
+        assertStatus(outcome, status);
+        assert.deepEqual(await app.record(), events, outcome.text);
+      }
+      async function hard(outcome, status, app, events) {
+        if (!isPortable || !['refused', 'unknown'].includes(outcome.status))
+          return easy(outcome, isPortable && outcome.status === 'sent' ? 'sent' : status, app, events);
+        const record = await app.record();
+        assert.deepEqual(record, events.slice(0, record.length), outcome.text);
+      }
+      define({ desktop, easy, hard, isPortable, toolkits: isPortable ? ['gtk3'] : ['gtk3', 'gtk4', 'qt'] });
+    });
+  }
+}
