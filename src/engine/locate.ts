@@ -98,13 +98,12 @@ export function prefer(places: Place[], test: (place: Place) => boolean): Place[
   return passing.length > 0 ? passing : places;
 }
 
-/** Applies `nth`, or else breaks a tie: by exact spelling, then by what the step can apply to. */
+/** Applies `nth`, or else breaks a tie: by what the step can apply to, then by exact spelling. */
 export function narrow(places: Place[], target: Target, suits: Suits): Place[] {
   if (target.nth !== undefined) return places.slice(target.nth - 1, target.nth);
-  // A caption is never the better match for being spelt the same.
-  const operable = prefer(places, ({ control }) => control.role !== 'text' || suits(control));
-  const exact = prefer(operable, ({ control }) => control.name === target.name);
-  return prefer(exact, ({ control }) => suits(control));
+  // Spelling cannot make a column header the better match for a fill than the field "Name:".
+  const operable = prefer(places, ({ control }) => suits(control));
+  return prefer(operable, ({ control }) => control.name === target.name);
 }
 
 export function listCandidates(call: Call, places: Place[]): string {

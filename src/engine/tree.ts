@@ -70,6 +70,8 @@ function unwrap(control: Control): Control[] {
   const saysNothing =
     !control.name.trim() && !control.value && !control.omitted && !control.overlay && !control.app;
   if (saysNothing && WRAPPER_ROLES.includes(role)) return children;
+  const wrapsGroup = role === 'generic' && children.length === 1 && children[0]!.role === 'group';
+  if (wrapsGroup && !control.omitted && !control.overlay && !control.app) return children;
   if (saysNothing && children.length === 0 && VOID_WHEN_EMPTY.includes(role)) return [];
   return [role === 'generic' ? { ...control, role: 'group' } : control];
 }

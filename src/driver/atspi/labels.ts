@@ -7,7 +7,8 @@ const REACH = { beside: 400, above: 24, levels: 3 };
 
 /** Its own name. GTK 4 gives an unnamed widget the name of its class, and can say a label twice. */
 export function cleanName(node: Node): string {
-  const { name, kind } = node;
+  const { kind } = node;
+  const name = node.name.trim();
   if (node.app.toolkit !== 'gtk4' || kind === 'text')
     return kind === 'text' && name === 'GtkLabel' ? '' : name;
   const isClass = PRESSABLE.includes(kind)

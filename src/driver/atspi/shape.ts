@@ -211,12 +211,12 @@ export class Shaper {
       pages.push(...(source.app.toolkit === 'gtk4' ? [] : tab.children));
       return {
         ...tab,
-        name: tab.name || textsIn(source).join(' '),
+        name: tab.name || (source.app.toolkit === 'gtk4' ? textsIn(source).join(' ') : source.description),
         selected: tab.selected || (isQt && source.name === node.name),
         children: source.app.toolkit === 'gtk4' ? tab.children.filter((child) => !isLabel(child)) : [],
       };
     });
-    if (node.app.toolkit === 'atk' && !node.children.some((tab) => has(tab, 'showing'))) return pages;
+    if (node.app.toolkit === 'atk' && !node.children.some((tab) => has(tab, 'showing') && (tab.name || tab.description))) return pages;
     return [{ ...control, name: isQt ? '' : control.name, children }, ...pages];
   }
 

@@ -144,6 +144,6 @@ function hasContent(node: Node): boolean {
     kind !== 'tab' &&
     !kind.startsWith('menu') &&
     !!node.name &&
-    cleanName(node) === node.name;
+    cleanName(node) === node.name.trim();
   return !isPlainButton || (app.toolkit === 'gtk4' && !node.clickable && kind !== 'checkbox');
 }
