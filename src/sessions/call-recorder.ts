@@ -43,9 +43,6 @@ export class CallRecorder implements CallRecord {
   /** Steps that have no picture of their effect yet. */
   private waiting: { step: number; app: string }[] = [];
   private lastScene?: Scene;
-  /** Pictures still on their way, which a secret that is typed meanwhile would spoil. */
-  private readonly developing = new Set<{ spoilt: boolean }>();
-  private readonly stored: Promise<void>[] = [];
   private knownSecrets: number;
 
   constructor(private readonly parts: CallParts) {
@@ -58,6 +55,7 @@ export class CallRecorder implements CallRecord {
     const place = this.parts.camera || this.parts.isWatched() ? event.where() : Promise.resolve(undefined);
     void place.then((place) => this.parts.onActivity({ window, place }));
     if (scene) await this.photograph(scene, { step: this.stepIndex, when: 'before' }, place);
+    if (this.parts.call.desk.secrets.count > 0) await this.parts.camera?.closeShutter();
   }
 
   async step(report: StepReport, scene?: Scene): Promise<void> {
@@ -66,10 +64,9 @@ export class CallRecorder implements CallRecord {
     this.event = undefined;
     this.stepIndex = report.index + 1;
     this.scrubIfNeeded();
-    if (event && entersText(report.step) && report.step.text!.includes(MASK) && !event.control?.secure) {
-      for (const picture of this.developing) picture.spoilt = true;
-      if (report.status !== 'verified') camera?.expose(event.window.pid);
-    }
+    const sentSecret = event && entersText(report.step) && report.step.text!.includes(MASK);
+    if (sentSecret && !event.control?.secure && report.status !== 'verified')
+      camera?.expose(event.window.pid);
     writer.append({ type: 'step', call: header, step: stepRecord(report, this.describe(report.window)) });
     if (!report.window) return;
     this.waiting.push({ step: report.index, app: report.window.app.id });
@@ -104,10 +101,7 @@ export class CallRecorder implements CallRecord {
     const { secrets } = this.parts.call.desk;
     if (secrets.count === this.knownSecrets) return;
     this.knownSecrets = secrets.count;
-    const { writer, journal } = this.parts;
-    const revise = () => writer.revise((entries) => scrub(entries, secrets));
-    revise();
-    if (this.developing.size > 0) void journal.track(Promise.all(this.stored).then(revise));
+    this.parts.writer.revise((entries) => scrub(entries, secrets));
   }
 
   private async photograph(
@@ -124,15 +118,11 @@ export class CallRecorder implements CallRecord {
     ];
     this.waiting = [];
     if (!camera || uses.length === 0 || call.signal.aborted) return;
-    const state = { spoilt: false };
-    this.developing.add(state);
     const stored = journal.track(
-      Promise.all([camera.shoot(call, scene), place]).then(([picture, target]) => {
-        this.developing.delete(state);
-        this.store(state.spoilt ? 'secret' : picture, uses, target);
-      }),
+      Promise.all([camera.shoot(call, scene), place]).then(([picture, target]) =>
+        this.store(picture, uses, target),
+      ),
     );
-    this.stored.push(stored);
     await within(CAPTURE_WAIT_MS, stored, () => {});
   }
 

@@ -1,18 +1,26 @@
+import { within } from '../engine/abort';
 import type { Call } from '../engine/call';
 import { type Picture, type Point, type Rect, SCREEN } from '../engine/model';
 import { withheld } from '../engine/pictures';
-import { blindSpot, placesIn, type Scene } from '../engine/scene';
+import { placesIn, type Scene } from '../engine/scene';
 import type { Gap } from './record';
 
 const MAX_SIDE = 1280;
+const SHUTTER_MS = 300;
 
 /** Takes the journal's pictures. It reads no tree and asks no question, so a call cannot tell that it is there. */
 export class Camera {
   /** Processes that were sent a secret which their controls do not give away, though their pixels may. */
   private readonly exposed = new Set<number>();
+  private readonly developing = new Set<Promise<unknown>>();
 
   expose(pid: number): void {
     this.exposed.add(pid);
+  }
+
+  /** Call before input that may bring a secret into view: a picture that is not ready in time is given up. */
+  async closeShutter(): Promise<void> {
+    await within<unknown>(SHUTTER_MS, Promise.all(this.developing), () => this.developing.clear());
   }
 
   async shoot(call: Call, scene: Scene): Promise<Picture | Gap> {
@@ -21,7 +29,10 @@ export class Camera {
     if (gap) return gap;
     // Asking a driver that has gone for the screen would start another.
     if (!scene.windows.every(({ id }) => call.desk.desktop.isCurrent(id))) return 'failed';
-    return call.desk.desktop.capture(ids, MAX_SIDE).catch(() => 'failed' as const);
+    const taking = call.desk.desktop.capture(ids, MAX_SIDE).catch(() => 'failed' as const);
+    this.developing.add(taking);
+    const picture = await taking;
+    return this.developing.delete(taking) ? picture : 'secret';
   }
 
   private objection(call: Call, scene: Scene): Gap | undefined {
@@ -30,7 +41,7 @@ export class Camera {
     const frames = placesIn(scene).flatMap(({ control: { app } }) => (app ? { app } : []));
     if (![...windows, ...frames].every((subject) => call.gate.allows(subject, 'view'))) return 'consent';
     if (call.desk.secrets.count === 0) return undefined;
-    const unreadable = scene.window.id === SCREEN || blindSpot(scene);
+    const unreadable = scene.window.id === SCREEN || scene.layers.some(({ problem }) => problem);
     return unreadable || windows.some(({ pid }) => this.exposed.has(pid)) || withheld(call, scene)
       ? 'secret'
       : undefined;

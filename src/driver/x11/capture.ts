@@ -1,10 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { PNG } from 'pngjs';
 import { Refusal } from '../../engine/errors';
 import type { Picture, Rect } from '../../engine/model';
 import { intersection, union } from '../geometry';
 import type { Display } from './display';
 import { ping } from './ping';
+import { encode } from './png';
 import type { Layout, XWindow } from './windows';
 
 const Z_PIXMAP = 2;
@@ -116,47 +116,6 @@ export class Camera {
         );
       }
     }
-    return { ...encode(canvas, area, maxSide), area };
+    return { ...(await encode(canvas, area, maxSide)), area };
   }
-}
-
-/** From the server's BGRX to a PNG, each pixel the mean of those that it stands for. */
-function encode(bgrx: Buffer, from: Rect, maxSide: number): Omit<Picture, 'area'> {
-  const scale = Math.min(1, maxSide / Math.max(from.width, from.height));
-  const [width, height] = [from.width, from.height].map((side) => Math.max(1, Math.round(side * scale))) as [
-    number,
-    number,
-  ];
-  const edges = (count: number, side: number) =>
-    Int32Array.from({ length: count + 1 }, (_, index) => Math.floor((index * side) / count));
-  const [columns, rows] = [edges(width, from.width), edges(height, from.height)];
-  const data = Buffer.allocUnsafe(width * height * 3);
-  for (let y = 0, out = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      let red = 0;
-      let green = 0;
-      let blue = 0;
-      let count = 0;
-      for (let row = rows[y]!; row < rows[y + 1]!; row++) {
-        for (let column = columns[x]!; column < columns[x + 1]!; column++, count++) {
-          const at = (row * from.width + column) * 4;
-          blue += bgrx[at]!;
-          green += bgrx[at + 1]!;
-          red += bgrx[at + 2]!;
-        }
-      }
-      data[out++] = red / count;
-      data[out++] = green / count;
-      data[out++] = blue / count;
-    }
-  }
-  const options = {
-    colorType: 2,
-    inputColorType: 2,
-    inputHasAlpha: false,
-    filterType: 0,
-    deflateLevel: 1,
-    deflateStrategy: 0,
-  } as const;
-  return { png: PNG.sync.write({ width, height, data } as PNG, options), width, height };
 }
