@@ -18,6 +18,8 @@ export interface ActRequest {
 /** After input that nothing checked, the window is read once it has been quiet for this long. */
 const QUIET_MS = 40;
 const MAX_QUIETING_MS = 400;
+/** A large app shows its window well before it answers. */
+const STARTING_MS = 10_000;
 /** The changes are a courtesy, so they may use only part of a result. */
 const CHANGES_BYTES = 5_000;
 
@@ -111,7 +113,7 @@ async function aftermath(
     const open = windows.find((other) => other.id === id);
     return !!open && stackOf(open, windows).every((layer) => call.gate.allows(layer, 'view'));
   };
-  const deadline = call.now() + (batch.succeeded ? 1_000 : 0);
+  const deadline = call.now() + (batch.succeeded && reports.at(-1)!.step.do === 'launch' ? STARTING_MS : 0);
   const layers = new Map<string, Layer>();
   let scene: Scene | undefined;
   const relevant = windows.filter(({ id }) => id === window.id || isNew(id) || batch.before.has(id));

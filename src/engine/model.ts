@@ -68,7 +68,7 @@ export interface Control {
   value?: string;
   /** `value` is only the start of a longer text. */
   valueCut?: boolean;
-  /** What was entered to give `value`, in a spreadsheet. */
+  /** What was entered to give `value`, in a spreadsheet. It ends with an ellipsis if the app tells only its start. */
   formula?: string;
   checked?: boolean | 'mixed';
   selected?: boolean;

@@ -11,6 +11,7 @@ import { describeWindow } from './windows';
 const RUN_LIMITS = [Infinity, 60, 30, 15, 8, 4, 2];
 const MAX_INDENT = 12;
 const TEXT_CHUNK = 500;
+const SHEET_CELLS = 1_000_000;
 
 export interface View {
   /** What the outline starts from: each layer's root, or one control. */
@@ -76,6 +77,10 @@ export function overview(call: Call, view: View, budget: number): Overview {
         if (perRole.get(role)! > limit && !selected && !focused) folded++;
         else if (!visit(child, depth + 1)) return false;
       }
+      if (place.control.role === 'grid' && folded > SHEET_CELLS)
+        return add(
+          `${indent(depth + 1)}- … other cells are blank or unread; name any by its address, such as B7`,
+        );
       attempt.more ||= folded > 0;
       const how = view.find
         ? 'not shown or not searched'

@@ -17,6 +17,8 @@ export interface Node extends Traits {
   children: Node[];
   /** In the toolkit's own coordinates. */
   rect?: Rect;
+  /** How far below its stated position it really is. */
+  drop?: number;
   text?: string;
   textCut?: boolean;
   formula?: string;
@@ -97,6 +99,7 @@ export async function readNode(app: App, path: string, parent?: Node): Promise<N
       childCount,
       children: [],
       concealed: parent?.concealed,
+      drop: parent?.drop,
     };
     return has(node, 'defunct') ? undefined : node;
   } catch {
@@ -105,12 +108,16 @@ export async function readNode(app: App, path: string, parent?: Node): Promise<N
 }
 
 /** Undefined where the toolkit does not say. */
-export async function rectOf({ app, path }: Pick<Node, 'app' | 'path'>): Promise<Rect | undefined> {
+export async function rectOf({
+  app,
+  path,
+  drop = 0,
+}: Pick<Node, 'app' | 'path' | 'drop'>): Promise<Rect | undefined> {
   const extents = await app
     .call<number[]>(path, 'Component.GetExtents', 'u', coordinatesOf(app))
     .catch(() => undefined);
   const [x = 0, y = 0, width = 0, height = 0] = extents ?? [];
-  return extents && { x, y, width, height };
+  return extents && { x, y: y + drop, width, height };
 }
 
 export const isPlaced = (rect: Rect | undefined): rect is Rect =>

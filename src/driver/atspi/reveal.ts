@@ -19,7 +19,8 @@ const AXES = [
 type Axis = (typeof AXES)[number];
 
 const ANYWHERE = 6;
-const MAX_PAGES = 300;
+const MAX_PAGES = 3_000;
+const SEARCH_MS = 2_000;
 /** A toolkit lays out once a frame. */
 const LAYOUT = { pollMs: 8, polls: 30 };
 
@@ -80,7 +81,7 @@ async function turnWheel(node: Node, axis: Axis, wheel: Wheel): Promise<void> {
 }
 
 async function scrollBar(scroller: Node, axis: Axis, depth = 0): Promise<Node | undefined> {
-  if (scroller.childCount > 12 || scroller.kind === 'table') return undefined;
+  if (scroller.childCount > 12 || implementing(scroller, 'Table')) return undefined;
   const { app } = scroller;
   const refs = await app.call<Ref[]>(scroller.path, 'Accessible.GetChildren').catch(() => []);
   const children = (await Promise.all(refs.map(([, path]) => readNode(app, path, scroller)))).filter(
@@ -104,6 +105,7 @@ async function scrollBar(scroller: Node, axis: Axis, depth = 0): Promise<Node | 
 }
 
 async function slide(node: Node, { app, path }: Node, axis: Axis): Promise<void> {
+  const deadline = performance.now() + SEARCH_MS;
   const [start, min, max] = (await Promise.all(
     ['Current', 'Minimum', 'Maximum'].map((which) => app.get<number>(path, `Value.${which}Value`)),
   )) as [number, number, number];
@@ -111,18 +113,16 @@ async function slide(node: Node, { app, path }: Node, axis: Axis): Promise<void>
   const set = (value: number) => app.send(path, ...setValue(Math.max(min, Math.min(max, value))));
   let { whole, clip } = await measure(node);
   if (!isPlaced(whole) && clip) {
-    // GTK 3 does not say where anything out of view is, so try where its row should be, then each page.
-    const table = lineOf(node).find((above) => implementing(above, 'Table'));
-    const guess =
-      table && node.row !== undefined
-        ? [min + ((max - min) * node.row) / Math.max((await sizeOf(table))[0] - 1, 1)]
-        : [];
+    // GTK 3 does not say where anything out of view is, so try where it should be, then each page.
+    const guess = min + (max - min) * (await shareAbove(node));
     const page = clip[axis.size] * 0.8;
     const pages = Array.from(
       { length: Math.min(Math.ceil((max - min) / page) + 1, MAX_PAGES) },
       (_, index) => min + index * page,
     );
-    for (const value of [...guess, ...pages, start]) {
+    const nearestFirst = pages.sort((a, b) => Math.abs(a - guess) - Math.abs(b - guess));
+    for (const value of [guess, ...nearestFirst, start]) {
+      if (performance.now() > deadline) break;
       await set(value);
       ({ whole, clip } = await measure(node));
       if (isPlaced(whole)) break;
@@ -132,4 +132,25 @@ async function slide(node: Node, { app, path }: Node, axis: Axis): Promise<void>
   if (gap === 0) return;
   await set((await app.get<number>(path, 'Value.CurrentValue')) + gap);
   await moved(node, whole!, axis);
+}
+
+/** How far down its longest list a node is, from 0 to 1. */
+async function shareAbove(node: Node): Promise<number> {
+  const line = [node, ...lineOf(node)];
+  const table = node.row === undefined ? undefined : line.find((above) => implementing(above, 'Table'));
+  if (table) return node.row! / Math.max((await sizeOf(table))[0] - 1, 1);
+  const inside = line.slice(
+    0,
+    Math.max(
+      line.findIndex(({ kind }) => kind === 'scroller'),
+      1,
+    ),
+  );
+  const item = inside.reduce((best, other) =>
+    other.parent!.childCount > best.parent!.childCount ? other : best,
+  );
+  return (
+    (await item.app.call<number>(item.path, 'Accessible.GetIndexInParent')) /
+    Math.max(item.parent!.childCount - 1, 1)
+  );
 }

@@ -176,7 +176,8 @@ export class Shaper {
       textsIn(own).join(' ') ||
       node.description ||
       inner?.description ||
-      control.name;
+      control.name ||
+      (node.parent?.childCount === 1 ? node.parent.description : '');
     return { ...merged, name, children: keep(control.children) };
   }
 
@@ -216,7 +217,11 @@ export class Shaper {
         children: source.app.toolkit === 'gtk4' ? tab.children.filter((child) => !isLabel(child)) : [],
       };
     });
-    if (node.app.toolkit === 'atk' && !node.children.some((tab) => has(tab, 'showing') && (tab.name || tab.description))) return pages;
+    if (
+      node.app.toolkit === 'atk' &&
+      !node.children.some((tab) => has(tab, 'showing') && (tab.name || tab.description))
+    )
+      return pages;
     return [{ ...control, name: isQt ? '' : control.name, children }, ...pages];
   }
 

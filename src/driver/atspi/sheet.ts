@@ -35,10 +35,9 @@ function positionOf(address: string): Position | undefined {
 export async function readSheet(sheet: Node, reading: Reading, expand: boolean): Promise<void> {
   const named = reading.terms.map(positionOf).filter((position) => !!position);
   const effort = expand ? 'all' : named.length < reading.terms.length ? 'search' : 'glance';
-  const [[rows, columns], corner, current] = await Promise.all([
+  const [[rows, columns], corner] = await Promise.all([
     sizeOf(sheet),
     effort === 'glance' ? cornerInView(sheet) : undefined,
-    currentCell(sheet),
   ]);
   const [top, left] = corner ?? [0, 0];
   const texts = new Map<string, { position: Position; text: string; path: string }>();
@@ -65,9 +64,8 @@ export async function readSheet(sheet: Node, reading: Reading, expand: boolean):
       ),
     );
   }
-  const asked = [...named, ...(current ? [current] : [])];
-  await Promise.all(asked.map(peek));
-  const isAsked = (position: Position) => asked.some((other) => String(other) === String(position));
+  await Promise.all(named.map(peek));
+  const isAsked = (position: Position) => named.some((other) => String(other) === String(position));
   const cells = await Promise.all(
     [...texts.values()]
       .sort((a, b) => a.position[0] - b.position[0] || a.position[1] - b.position[1])
@@ -78,6 +76,7 @@ export async function readSheet(sheet: Node, reading: Reading, expand: boolean):
       )
       .map(({ position, path, text }) => readCell(sheet, path, position, text)),
   );
+  sheet.kind = 'grid';
   sheet.children = cells.filter((cell) => !!cell);
   sheet.omitted = rows * columns - sheet.children.length;
   sheet.searched = named.length > 0 && named.length === reading.terms.length;
@@ -97,8 +96,9 @@ async function readCell(
   ]);
   if (!cell) return undefined;
   Object.assign(cell, { kind: 'gridcell', id: `${idOf(sheet)}/${row},${column}`, row, column, text });
-  // The attribute has no equals sign, and its separators are escaped.
-  if (attributes?.Formula) cell.formula = `=${attributes.Formula.replace(/\\(.)/g, '$1')}`;
+  // The attribute has no equals sign, its separators are escaped, and some versions cut it at the first.
+  if (attributes?.Formula)
+    cell.formula = `=${attributes.Formula.replace(/\\(.?)/g, (_, escaped: string) => escaped || '…')}`;
   await detail(cell);
   return cell;
 }
@@ -117,10 +117,7 @@ const cornerInView = (sheet: Node) =>
       'Component.GetAccessibleAtPoint',
       'iiu',
       sheet.rect.x + 3,
-      sheet.rect.y + 3,
+      sheet.rect.y - (sheet.drop ?? 0) + 3,
       coordinatesOf(sheet.app),
     ),
   );
-
-const currentCell = (sheet: Node) =>
-  positionAt(sheet, sheet.app.call(sheet.path, 'Selection.GetSelectedChild', 'i', 0));

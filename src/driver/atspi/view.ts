@@ -21,6 +21,20 @@ export const isMenuEntry = ({ kind, parent, app, name }: Node): boolean =>
   app.toolkit === 'atk' &&
   (parent?.kind === 'menubar' || (parent?.kind === 'menu' && !!name));
 
+/**
+ * Where one toolkit is embedded in another, as in LibreOffice, the inner one can be unaware of a menu bar above
+ * it. A child that fills its parent cannot really be elsewhere, which gives the error for all below it.
+ */
+export function alignWithParent(node: Node): void {
+  const { rect, parent } = node;
+  const outer = parent?.rect;
+  if (node.app.toolkit !== 'atk' || parent?.kind !== 'generic' || !isPlaced(rect) || !isPlaced(outer)) return;
+  const fills = rect.x === outer.x && rect.width === outer.width && Math.abs(rect.height - outer.height) <= 1;
+  if (!fills || Math.abs(rect.y - outer.y) <= 1) return;
+  node.drop = (node.drop ?? 0) + outer.y - rect.y;
+  rect.y = outer.y;
+}
+
 /** The ancestors that cut off what reaches outside them, nearest first. */
 export function clippersOf(node: Node): Node[] {
   const line = [node, ...lineOf(node)];
@@ -31,6 +45,7 @@ export function clippersOf(node: Node): Node[] {
       (above) =>
         above.kind === 'scroller' ||
         above.kind === 'table' ||
+        above.kind === 'grid' ||
         (node.app.toolkit === 'qt' && above.kind !== 'row'),
     );
 }
@@ -63,7 +78,7 @@ export async function childInView(node: Node): Promise<number | undefined> {
       'Component.GetAccessibleAtPoint',
       'iiu',
       x,
-      centreOf(part).y,
+      centreOf(part).y - (node.drop ?? 0),
       coordinatesOf(app),
     );
     for (let depth = 0; depth < 12 && !isNull(ref); depth++) {

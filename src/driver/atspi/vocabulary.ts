@@ -11,7 +11,7 @@ const ROLES = {
   scroller: [49, 68], scrollbar: [48], ornament: [4, 50, 59, 74],
 } as const;
 
-export type Kind = keyof typeof ROLES | 'generic' | 'gridcell';
+export type Kind = keyof typeof ROLES | 'generic' | 'grid' | 'gridcell';
 
 const KINDS = new Map<number, Kind>(
   Object.entries(ROLES).flatMap(([kind, numbers]) =>

@@ -5,7 +5,7 @@ import { appAt, detail, idOf, implementing, isNull, lineOf, type Node, readNode 
 import { Reading } from './reading';
 import { isCellAddress, isSheet, readSheet } from './sheet';
 import { readTable } from './table';
-import { childInView, isMenuEntry, isPopup, span } from './view';
+import { alignWithParent, childInView, isMenuEntry, isPopup, span } from './view';
 import { has, type Kind, PRESSABLE } from './vocabulary';
 
 /** A container with more children than this is read only where it is in view. */
@@ -29,6 +29,7 @@ export class Walk {
   async fill(node: Node, expand: boolean): Promise<Node | undefined> {
     const isExpanded = expand || idOf(node) === this.reading.query.expand;
     await detail(node);
+    alignWithParent(node);
     if (!node.concealed && node.parent && takesNoRoom(node)) return undefined;
     if (node.childCount > 0 && hasContent(node) && lineOf(node).length < MAX_DEPTH)
       await this.descend(node, isExpanded);

@@ -61,7 +61,11 @@ function checkWritable(run: StepRun, { control }: Place, suits: Suits): void {
   }
 }
 
-function readText(run: StepRun, place: Place, holds: (control: Control) => boolean): Promise<Effect> {
+function readText(
+  run: StepRun,
+  place: Place,
+  holds: (control: Control) => boolean | undefined,
+): Promise<Effect> {
   if (place.control.secure)
     return Promise.resolve({ status: 'sent', detail: 'a password cannot be read back' });
   return run.readBack(
@@ -116,12 +120,11 @@ export const fill: Handler = async (run) => {
     return place;
   });
   const compact = (formula: string) => formula.replace(/\s/g, '').toUpperCase();
-  return readText(
-    run,
-    place,
-    (control) =>
-      holdsValue(control, text) || (!!control.formula && compact(control.formula) === compact(text)),
-  );
+  return readText(run, place, (control) => {
+    const formula = compact(control.formula ?? '');
+    if (formula.endsWith('…') && compact(text).startsWith(formula.slice(0, -1))) return undefined;
+    return holdsValue(control, text) || (!!formula && formula === compact(text));
+  });
 };
 
 async function focusedControl(run: StepRun): Promise<Place | undefined> {

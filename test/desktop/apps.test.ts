@@ -1,0 +1,124 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { calc } from '../support/calc';
+import { assertStatus, fixture, PYTHON, refOf, until, useDesktop } from '../support/desktop';
+
+const fill = (name, text, more = {}) => ({ do: 'fill', name, text, ...more });
+const saveAs = (path) => [
+  { do: 'menu', path: ['File', 'Save As'] },
+  fill('Name', path, { timeout_ms: 20_000 }),
+  { do: 'click', name: 'Save', expect: { title: path.split('/').at(-1) }, timeout_ms: 20_000 },
+];
+
+describe('real apps', () => {
+  const desktop = useDesktop();
+
+  it('saves a file from Mousepad in one batch, and the app still answers', async () => {
+    const path = join(desktop.home, 'note.txt');
+    const app = await desktop.open('mousepad');
+    const text = 'Ünï ✓\n世界 🙂';
+    assertStatus(
+      await desktop.act({
+        window: app.window,
+        steps: [{ do: 'fill', role: 'textbox', text }, ...saveAs(path)],
+      }),
+      'verified',
+    );
+    assert.equal(readFileSync(path, 'utf8'), text);
+    assertStatus(await desktop.act({ window: app.window, steps: [{ do: 'close' }] }), 'verified');
+  });
+
+  it('enters values and a formula in Calc, reads the result and saves', async () => {
+    const path = join(desktop.home, 'sums.fods');
+    const { window } = await desktop.open(...calc(desktop.home));
+    const steps = [
+      fill('A1', '12', { timeout_ms: 30_000 }),
+      fill('A2', '30'),
+      fill('B7', '=SUM(A1:A2)', { expect: { name: 'B7', value: '42' } }),
+      { do: 'click', name: 'C9' },
+      { do: 'type', text: 'here\n' },
+      ...saveAs(path),
+    ];
+    const outcome = await desktop.act({ window, steps });
+    assertStatus(outcome, 'verified');
+    assert.match(outcome.text, /gridcell "B7" \[\w+\] value="42"/);
+    assert.match(outcome.text, /gridcell "C9" \[\w+\] value="here"/);
+    assert.match(
+      readFileSync(path, 'utf8'),
+      /formula="of:=SUM\(\[\.A1:\.A2\]\)" office:value-type="float" office:value="42"/,
+    );
+  }).timeout(120_000);
+
+  for (const [row, rows] of [
+    [287, 300],
+    [4_870, 5_000],
+  ]) {
+    it(`chooses row ${row} of ${rows} in zenity`, async () => {
+      const list = await desktop.open('zenity', [
+        '--list',
+        '--column=Name',
+        ...Array.from({ length: rows }, (_, index) => `Row ${index + 1}`),
+      ]);
+      const steps = [
+        { do: 'select', option: `Row ${row}`, timeout_ms: 20_000 },
+        { do: 'click', name: 'OK', expect: { exists: false } },
+      ];
+      assertStatus(await desktop.act({ window: list.window, steps }), 'verified');
+      assert.equal(await list.ended, `Row ${row}\n`);
+    });
+  }
+
+  it('pages through a long list, and leaves no row out', async () => {
+    const list = await desktop.open('zenity', [
+      '--list',
+      '--column=Name',
+      ...Array.from({ length: 600 }, (_, index) => `Row ${index + 1}`),
+    ]);
+    const within = refOf(await desktop.observe({ window: list.window }), '- table');
+    const rows = new Set();
+    for (let page = 1, more = true; more; page++) {
+      const { text } = await desktop.observe({ window: list.window, within, page });
+      assert.ok(Buffer.byteLength(text) <= 8_000);
+      for (const [name] of text.matchAll(/"Row \d+"/g)) rows.add(name);
+      more = text.includes(`page=${page + 1}`);
+    }
+    assert.equal(rows.size, 600);
+  });
+
+  it('answers within bounds for 20,000 controls, and does not take unread for absent', async () => {
+    const app = await desktop.open(PYTHON, [fixture('grid.py'), '20000']);
+    const { window } = app;
+    assertStatus(await desktop.verify({ window, expect: { name: 'Key 1' }, timeout_ms: 30_000 }), 'verified');
+    const { text } = await desktop.observe({ window });
+    assert.ok(Buffer.byteLength(text) <= 8_000);
+    assert.match(text, /… \d+ more; use find, or within=/);
+    assertStatus(
+      await desktop.verify({ window, expect: { role: 'checkbox', exists: false }, timeout_ms: 0 }),
+      'unknown',
+    );
+    assertStatus(
+      await desktop.act({ window, steps: [{ do: 'click', name: 'Key 19995', timeout_ms: 30_000 }] }),
+      'sent',
+    );
+    await until(() => app.lines().length > 0);
+    assert.deepEqual(app.lines(), ['Key 19995']);
+  }).timeout(120_000);
+
+  it('types the same characters under a German layout, where only keys work', async () => {
+    const path = join(desktop.home, 'typed.txt');
+    const app = await desktop.open('xterm', ['-u8', '-e', 'sh', '-c', 'head -n 1 > "$0"', path]);
+    await desktop.run('setxkbmap', 'de');
+    try {
+      const outcome = await desktop.act({
+        window: app.window,
+        steps: [{ do: 'type', text: 'yz@/ Ü世界\n' }],
+      });
+      assertStatus(outcome, 'sent');
+      await app.ended;
+      assert.equal(readFileSync(path, 'utf8'), 'yz@/ Ü世界\n');
+    } finally {
+      await desktop.run('setxkbmap', 'us');
+    }
+  });
+});

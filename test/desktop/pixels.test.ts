@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict';
+import { PNG } from 'pngjs';
+import { openFixture } from '../support/contract';
+import { assertStatus, fixture, PYTHON, until, useDesktop } from '../support/desktop';
+
+const COLOURS = { red: [255, 0, 0], blue: [0, 0, 255] };
+
+/** The middle of a patch of colour, found as a model would: in the picture. */
+function find({ picture }, colour) {
+  const { data, width } = PNG.sync.read(Buffer.from(picture.png));
+  const hits = [];
+  for (let at = 0; at < data.length; at += 4)
+    if (COLOURS[colour].every((value, index) => data[at + index] === value)) hits.push(at / 4);
+  const mean = (of) => Math.round(hits.reduce((sum, hit) => sum + of(hit), 0) / hits.length);
+  return hits.length > 0
+    ? { x: mean((hit) => hit % width), y: mean((hit) => Math.floor(hit / width)) }
+    : undefined;
+}
+
+describe('pixels', () => {
+  const desktop = useDesktop();
+  const open = (args = [], env = {}) => desktop.open(PYTHON, [fixture('canvas.py'), ...args], env);
+  const painted = (window) =>
+    until(async () => {
+      const seen = await desktop.observe({ window });
+      return find(seen, 'red') && seen;
+    });
+
+  const cases = {
+    'at scale 1': [['400'], {}],
+    'with GDK_SCALE=2': [['400'], { GDK_SCALE: '2' }],
+    'with client-side shadows': [['400', 'shadows'], {}],
+    'in a picture that was scaled down': [['1400'], {}],
+  };
+  for (const [title, [args, env]] of Object.entries(cases)) {
+    it(`puts the pointer on what the picture shows, ${title}`, async () => {
+      const app = await open(args, env);
+      const seen = await painted(app.window);
+      assert.ok(seen.picture.width <= 1280);
+      const steps = [
+        { do: 'click', ...find(seen, 'blue') },
+        { do: 'drag', ...find(seen, 'red'), to: find(seen, 'blue') },
+      ];
+      assertStatus(await desktop.act({ window: app.window, steps }), 'sent');
+      await until(() => app.lines().length >= 4);
+      assert.deepEqual(app.lines(), ['press blue', 'release blue', 'press red', 'release blue']);
+    });
+  }
+
+  for (const toolkit of ['gtk3', 'gtk4', 'qt']) {
+    it(`aims at a control by name in ${toolkit} at scale 2`, async () => {
+      const app = await openFixture(desktop, toolkit, { env: { GDK_SCALE: '2', QT_SCALE_FACTOR: '2' } });
+      assertStatus(
+        await app.act(
+          { do: 'click', name: 'Archive', modifiers: ['shift'] },
+          { do: 'click', name: 'Target', button: 'right' },
+          { do: 'click', name: 'Duplicate', modifiers: ['shift'] },
+        ),
+        'sent',
+      );
+      await until(() => app.logged('menu').length > 0);
+      assert.deepEqual(await app.record(), [
+        ['click', 'Archive'],
+        ['menu', 'Duplicate'],
+      ]);
+    });
+  }
+
+  it('follows a window that has moved, and refuses one that was resized', async () => {
+    const app = await open(['400']);
+    const click = { do: 'click', ...find(await painted(app.window), 'red') };
+    const act = (...steps) => desktop.act({ window: app.window, steps, screenshot: false });
+    assertStatus(await act({ do: 'resize', bounds: { x: 30, y: 50 } }, click), 'sent');
+    const outcome = await act({ do: 'resize', bounds: { width: 700 } }, click);
+    assertStatus(outcome, 'refused');
+    assert.match(outcome.text, /resized after the screenshot/);
+    assert.deepEqual(app.lines(), ['press red', 'release red']);
+  });
+
+  it('shows nothing of a window that covers it', async () => {
+    const below = await openFixture(desktop);
+    const above = await open(['400']);
+    await painted(above.window);
+    assert.equal(find(await below.observe({ screenshot: true }), 'red'), undefined);
+  });
+
+  it('operates the whole screen by pixels, and scrolls by the wheel', async () => {
+    const app = await open(['400']);
+    const at = find(await painted('screen:'), 'blue');
+    assertStatus(
+      await desktop.act({
+        window: 'screen:',
+        steps: [
+          { do: 'click', ...at },
+          { do: 'scroll', ...at, direction: 'down', amount: 0.1 },
+        ],
+      }),
+      'sent',
+    );
+    await until(() => app.lines().length >= 3);
+    assert.deepEqual(app.lines(), ['press blue', 'release blue', 'scroll down']);
+  });
+
+  it('shows an open menu in the picture', async () => {
+    const app = await openFixture(desktop);
+    await app.act({ do: 'hover', name: 'Target' });
+    const closed = await app.observe({ screenshot: true });
+    await app.act({ do: 'click', name: 'Target', button: 'right' });
+    const opened = await app.observe({ screenshot: true });
+    assert.match(opened.text, /menu \[\w+\] open/);
+    const [before, after] = [closed, opened].map(
+      ({ picture }) => PNG.sync.read(Buffer.from(picture.png)).data,
+    );
+    assert.ok(before.filter((value, index) => value !== after[index]).length > 3_000);
+  });
+});
