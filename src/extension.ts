@@ -1,4 +1,5 @@
 import type * as vscode from 'vscode';
+import { attachBrowserFeature } from './editor/attach-browser';
 import { controlsFeature } from './editor/controls';
 import { debuggerFeature } from './editor/debugger';
 import { demoFeature } from './editor/demo';
@@ -21,6 +22,7 @@ const features: Feature[] = [
   controlsFeature,
   skillFeature,
   shareFeature,
+  attachBrowserFeature,
   demoFeature,
   otherAgentsFeature,
   debuggerFeature,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { publishFile } from '../lib/files.mjs';
 import { root } from '../lib/paths.mjs';
+import { browserChildOptions } from './browser-child.mjs';
 
 /** Each file in dist/, and its source. */
 const entryPoints = {
@@ -24,7 +25,7 @@ const stagedKoffi = {
 
 /** Writes `<extensionRoot>/dist` and returns the paths of the files that went into it. */
 export async function bundle(extensionRoot, { minify = false } = {}) {
-  const { outputFiles, metafile } = await esbuild.build({
+  const options = {
     absWorkingDir: root,
     entryPoints,
     outdir: join(extensionRoot, 'dist'),
@@ -39,7 +40,12 @@ export async function bundle(extensionRoot, { minify = false } = {}) {
     sourcemap: !minify,
     metafile: true,
     write: false,
-  });
-  for (const { path, text } of outputFiles) publishFile(path, text, text.startsWith('#!') ? 0o755 : 0o644);
-  return Object.keys(metafile.inputs);
+  };
+  const builds = await Promise.all([
+    esbuild.build(options),
+    esbuild.build({ ...options, ...(await browserChildOptions()) }),
+  ]);
+  for (const { path, text } of builds.flatMap(({ outputFiles }) => outputFiles))
+    publishFile(path, text, text.startsWith('#!') ? 0o755 : 0o644);
+  return builds.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

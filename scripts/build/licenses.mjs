@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { readJson } from '../lib/files.mjs';
 import { root } from '../lib/paths.mjs';
@@ -9,7 +9,14 @@ export function thirdPartyLicenses(bundledFiles) {
   const folders = bundledFiles.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
   const packages = [...new Set([...folders, 'node_modules/koffi'])].sort().map(packageLicense);
   const cua = readFileSync(join(root, 'native', 'licenses', 'cua-driver.txt'), 'utf8');
-  return [`Cua Driver ${pins.cua.version} (MIT)\n\n${cua}`, ...packages].join(`\n${'-'.repeat(80)}\n\n`);
+  // Playwright keeps the licences of what it has itself bundled beside each bundle.
+  const nested = bundledFiles
+    .map((path) => join(root, `${path}.LICENSE`))
+    .filter(existsSync)
+    .map((path) => readFileSync(path, 'utf8'));
+  return [`Cua Driver ${pins.cua.version} (MIT)\n\n${cua}`, ...packages, ...nested].join(
+    `\n${'-'.repeat(80)}\n\n`,
+  );
 }
 
 function packageLicense(path) {

@@ -15,7 +15,9 @@ export interface AllowListOptions {
   folders: string[];
 }
 
-const spelling = (name: string) => name.trim().toLowerCase().replace(/\/$/, '');
+const isUrl = (name: string) => /^[a-z][\w+.-]*:\/\//i.test(name) && URL.canParse(name);
+const spelling = (name: string) =>
+  isUrl(name.trim()) ? new URL(name).href.replace(/\/$/, '') : name.trim().toLowerCase().replace(/\/$/, '');
 
 /** Consent given in advance, on the command line. Nobody can be asked, so all else is refused. */
 export class AllowList implements Gate {
@@ -67,6 +69,7 @@ export class AllowList implements Gate {
   private lists(app: App): boolean {
     if (this.launched.has(app.id)) return true;
     const names = app.id === SCREEN ? ['screen:'] : [app.id, app.name, ...(app.aliases ?? [])];
-    return ['*', ...names].some((name) => this.names.has(spelling(name)));
+    // A host can be called anything, an allowed app's name included, so a page goes by its origin alone.
+    return ['*', ...(isUrl(app.id) ? [app.id] : names)].some((name) => this.names.has(spelling(name)));
   }
 }

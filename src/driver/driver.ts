@@ -1,19 +1,23 @@
 import { join } from 'node:path';
 import { Refusal } from '../engine/errors';
 import type { Launcher, LaunchPlan } from '../engine/ports';
+import { Browsers } from './browsers';
 import { lockDesktop } from './lock';
+import { destinationOf } from './origins';
 import { Programs } from './programs';
 import { Router } from './router';
 import { type DesktopChoice, Stage } from './stage';
 import { Supervisor } from './supervisor';
 
 export interface DriverOptions {
-  /** The folder that holds driver-child.js. */
+  /** The folder that holds driver-child.js and browser-child.js. */
   dist: string;
   desktop: DesktopChoice;
   env: NodeJS.ProcessEnv;
   /** Where launched programs run. */
   cwd: () => string;
+  /** The browser that the user has chosen, if any. */
+  browserPath?: () => string | undefined;
   /** Starts an entry of launch.json, in an editor. */
   configuration?: (name: string, stage: Stage) => Promise<LaunchPlan>;
   log: (line: string) => void;
@@ -23,10 +27,11 @@ export interface DriverOptions {
 export class Driver {
   readonly stage: Stage;
   readonly supervisor: Supervisor;
+  readonly browsers: Browsers;
   readonly desktop: Router;
   readonly launcher: Launcher;
 
-  constructor({ dist, desktop, env, cwd, configuration, log }: DriverOptions) {
+  constructor({ dist, desktop, env, cwd, browserPath, configuration, log }: DriverOptions) {
     const stage = (this.stage = new Stage(desktop, env));
     const script = join(dist, 'driver-child.js');
     const kind = env.COMPUTER_USE_BACKEND || (process.platform === 'linux' ? 'atspi' : 'cua');
@@ -35,18 +40,21 @@ export class Driver {
       COMPUTER_USE_PRIVATE_DESKTOP: stage.isPrivate ? '1' : '',
     });
     this.supervisor = new Supervisor({ script, kind, env: childEnv, log });
+    const idOf = (tab: string) => this.desktop.idOf(browsers.supervisor, tab);
+    const browsers: Browsers = (this.browsers = new Browsers({ dist, stage, path: browserPath, idOf, log }));
+    // Pages need no private desktop, and one that is not up has no windows.
+    const isInUse = (forPage?: boolean) => !stage.isPrivate || stage.isUp || !(forPage || browsers.isInUse());
     this.desktop = new Router([
-      { supervisor: this.supervisor, isolated: stage.isPrivate, isInUse: () => true },
+      { supervisor: this.supervisor, isolated: stage.isPrivate, isInUse },
+      browsers,
     ]);
     const programs = new Programs(stage, cwd);
     this.launcher = {
       installed: (find) => programs.installed(find),
-      appAt: () => {
-        throw new Refusal('web pages are not supported');
-      },
+      appAt: (url) => destinationOf(url).app,
       plan: async (request) => {
         if ('app' in request) return programs.plan(request.app, request.args);
-        if ('url' in request) throw new Refusal('web pages are not supported');
+        if ('url' in request) return browsers.plan(request.url);
         if (!configuration)
           throw new Refusal('launch.json needs the editor; launch with app and args instead');
         return configuration(request.configuration, stage);
@@ -66,12 +74,12 @@ export class Driver {
   }
 
   /** Apps stay open; refs do not survive. */
-  restart(): Promise<void> {
-    return this.supervisor.restart();
+  async restart(): Promise<void> {
+    await Promise.all([this.supervisor.restart(), this.browsers.restart()]);
   }
 
   async dispose(): Promise<void> {
-    await this.supervisor.dispose();
+    await Promise.all([this.supervisor.dispose(), this.browsers.supervisor.dispose()]);
     await this.stage.dispose();
   }
 }

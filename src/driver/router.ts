@@ -6,7 +6,7 @@ import type { Supervisor } from './supervisor';
 export interface Source {
   supervisor: Supervisor;
   /** Whether it has windows to list. One that has none is not started to say so. */
-  isInUse(): boolean;
+  isInUse(forPage?: boolean): boolean;
   /** Whether its input stays off the user's own pointer and keyboard. */
   isolated: boolean;
   /** Whether another source's window is just the frame around this one's, and is not to be listed. */
@@ -43,10 +43,10 @@ export class Router implements Desktop {
     return `${this.sources.findIndex((source) => source.supervisor === supervisor)}.${supervisor.state.generation}.${id}`;
   }
 
-  async windows(): Promise<WindowInfo[]> {
+  async windows(forPage?: boolean): Promise<WindowInfo[]> {
     const lists = await Promise.allSettled(
       this.sources
-        .filter((source) => source.isInUse())
+        .filter((source) => source.isInUse(forPage))
         .map(async ({ supervisor, isolated }) =>
           (await supervisor.call('windows', [])).map((window) => ({
             ...window,

@@ -97,6 +97,7 @@ export class Service {
       desktop: this.settings.get('desktop', 'auto'),
       env: process.env,
       cwd: () => this.folders[0] ?? homedir(),
+      browserPath: () => this.settings.get('browser.path'),
       log: (line) => this.log.info(line),
       sessions: this.sessions,
       latch: this.latch,

@@ -10,7 +10,7 @@ import { photograph } from './pictures';
 import type { Debuggee } from './ports';
 import { replayOf } from './replay';
 import type { StepReport } from './report';
-import type { Layer, Scene } from './scene';
+import { isUnread, type Layer, type Scene } from './scene';
 import { handlers } from './steps';
 import { approvedPlan, windowsBefore } from './steps/launch';
 import { StepRun } from './steps/run';
@@ -99,14 +99,26 @@ export class Batch {
     deadline: number,
     scene: Scene,
   ): Promise<void> {
-    const before = await check(this.call, window, expect, deadline, scene);
+    const known = this.asLastSeen(scene);
+    const before = await check(this.call, window, expect, deadline, known);
     // Where the window could not be read at all, it may well have held.
-    const unread = scene.layers.some((layer) => layer.problem && layer.places.length === 1);
+    const unread = known.layers.some(isUnread);
     if (before.holds || (before.holds === undefined && unread)) this.heldAlready.add(expect);
   }
 
+  /** The scene, with a page that its dialog has frozen as it was last read. */
+  private asLastSeen(scene: Scene): Scene {
+    const { desk, gate } = this.call;
+    const [page, ...dialogs] = scene.layers;
+    const last = desk.lastPage;
+    if (!page || !last || dialogs.length === 0 || !isUnread(page)) return scene;
+    // Another caller may have read it, under other grants.
+    const isOpen = last.places.every(({ control: { app } }) => !app || gate.allows({ app }, 'view'));
+    return isOpen && last.window.id === page.window.id ? { ...scene, layers: [last, ...dialogs] } : scene;
+  }
+
   private noteBefore(scene: Scene): Scene {
-    for (const layer of scene.layers) {
+    for (const layer of this.asLastSeen(scene).layers) {
       const wasOpen = this.windowsBefore.some(({ id }) => id === layer.window.id);
       if (wasOpen && !this.before.has(layer.window.id)) this.before.set(layer.window.id, layer);
     }

@@ -5,7 +5,7 @@ import { type Control, SCREEN, type Tree, type WindowInfo } from './model';
 import { watchForPause } from './pause';
 import type { Gate, Level, Query, Subject } from './ports';
 import type { Witness } from './report';
-import { layerOf, type Scene, stackOf } from './scene';
+import { isUnread, layerOf, type Scene, stackOf } from './scene';
 import { tidy } from './tree';
 
 /** Some changes raise no event, so a wait looks again this often. */
@@ -56,8 +56,8 @@ export class Call {
     await this.ask(() => this.gate.require(subject, level));
   }
 
-  async windows(): Promise<WindowInfo[]> {
-    const listed = await this.guard(() => this.desk.desktop.windows());
+  async windows(forPage?: boolean): Promise<WindowInfo[]> {
+    const listed = await this.guard(() => this.desk.desktop.windows(forPage));
     const windows = listed.map((window) => {
       const app = this.desk.debug?.owning(window)?.app;
       return app ? { ...window, app } : window;
@@ -91,6 +91,7 @@ export class Call {
     const layers = await Promise.all(
       stack.map(async (layer) => layerOf(layer, await this.read(layer, query))),
     );
+    if (window.isPage && !window.modal && !isUnread(layers[0]!)) this.desk.lastPage = layers[0];
     return { window, layers, windows };
   }
 

@@ -4,7 +4,7 @@ import type { WindowInfo } from './model';
 import { isListed, overview } from './outline';
 import { identityOf } from './refs';
 import { bytes } from './report';
-import type { Layer } from './scene';
+import { isUnread, type Layer } from './scene';
 import { ancestors, type Place } from './tree';
 import { describeWindow } from './windows';
 
@@ -33,8 +33,7 @@ function keyed(layer: Layer): Map<string, Place> {
 
 /** `+` for what appeared, `~` for what changed, and one line for what went. */
 export function diffLayer(call: Call, before: Layer, after: Layer, budget: number): string[] {
-  if (after.problem && after.places.length === 1)
-    return [`${describeWindow(call, after.window)} not read: ${after.problem}`];
+  if (isUnread(after)) return [`${describeWindow(call, after.window)} not read: ${after.problem}`];
   const [old, current] = [keyed(before), keyed(after)];
   const added = new Set([...current].flatMap(([key, { control }]) => (old.has(key) ? [] : [control])));
   const changed = [...current].filter(([key, place]) =>

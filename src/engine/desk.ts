@@ -1,11 +1,12 @@
 import type { Picture, Rect, WindowInfo } from './model';
 import type { Debugger, Desktop, Launcher } from './ports';
 import { Refs } from './refs';
+import type { Layer } from './scene';
 import { Secrets } from './secrets';
 
 /** How a window's last screenshot maps to the screen. */
 export interface Frame extends Omit<Picture, 'png'> {
-  layers: { id: string; bounds?: Rect }[];
+  layers: { id: string; bounds?: Rect; view?: string }[];
 }
 
 const MAX_REMEMBERED_WINDOWS = 500;
@@ -17,6 +18,8 @@ export class Desk {
   readonly frames = new Map<string, Frame>();
   /** Windows listed so far, which is how a closed window is told from a misspelt one. */
   readonly seen = new Map<string, WindowInfo>();
+  /** A page cannot be read while it shows a dialog, so this is what its answer is compared with. */
+  lastPage?: Layer;
 
   constructor(
     readonly desktop: Desktop,

@@ -41,6 +41,10 @@ export interface WindowInfo {
   showsEditor?: boolean;
   /** A web page. Its coordinates are its own, not the screen's. */
   isPage?: boolean;
+  /** A page's place on its site. */
+  path?: string;
+  /** Changes when other content comes to lie under a page's pixels. */
+  view?: string;
   /** Why a page could not be loaded. */
   loadError?: string;
 }

@@ -21,7 +21,7 @@ export function withheld(call: Call, scene: Scene): string | undefined {
 export async function photograph(call: Call, scene: Scene): Promise<{ picture?: Picture; line: string }> {
   const reason = scene.layers.length === 0 ? 'the window has closed' : withheld(call, scene);
   if (reason) return { line: `No screenshot: ${reason}.` };
-  const layers = scene.layers.map(({ window: { id, bounds } }) => ({ id, bounds }));
+  const layers = scene.layers.map(({ window: { id, bounds, view } }) => ({ id, bounds, view }));
   try {
     for (const { window } of scene.layers) await call.require(window, 'view');
     const picture = await call.guard(() =>
@@ -53,6 +53,8 @@ export function pointOf(call: Call, scene: Scene, pixel: Point): Point {
   if (then.bounds?.width !== now.bounds?.width || then.bounds?.height !== now.bounds?.height) {
     throw new Refusal(`the window was resized after the screenshot; ${again}`);
   }
+  if (then.view !== now.view)
+    throw new Refusal(`the page has scrolled or changed since the screenshot; ${again}`);
   const moved = (axis: 'x' | 'y') => (now.bounds?.[axis] ?? 0) - (then.bounds?.[axis] ?? 0);
   return {
     x: Math.floor(frame.area.x + ((pixel.x + 0.5) * frame.area.width) / frame.width) + moved('x'),

@@ -60,6 +60,8 @@ export interface Surface {
 }
 
 export interface Desktop extends Controls, Surface {
+  /** With `forPage`, a private desktop that is not up yet is not started just to be listed. */
+  windows(forPage?: boolean): Promise<WindowInfo[]>;
   /** False for a window id from before its driver restarted. */
   isCurrent(window: string): boolean;
 }

@@ -47,6 +47,8 @@ export function frontOf(scene: Scene): Place | undefined {
 
 export const placesIn = (scene: Scene): Place[] => scene.layers.flatMap((layer) => layer.places);
 
+export const isUnread = ({ problem, places }: Layer): boolean => !!problem && places.length === 1;
+
 /** Why something that was not seen might be there all the same. */
 export function blindSpot(scene: Scene, places = placesIn(scene)): string | undefined {
   const problem = scene.layers.find((layer) => layer.problem)?.problem;

@@ -13,7 +13,11 @@ export function describeWindow(call: Call, window: WindowInfo): string {
   if (!call.gate.allows(window, 'view')) {
     return `window ${handle} (${call.gate.bars(window) ? 'off limits' : 'not granted yet'})`;
   }
-  const states = [window.modal && 'modal', window.minimized && 'minimized'].filter(Boolean);
+  const states = [
+    window.path && `path=${call.quote(window.path, 80)}`,
+    window.modal && 'modal',
+    window.minimized && 'minimized',
+  ].filter(Boolean);
   return [
     window.modal || window.owner ? 'dialog' : 'window',
     call.quote(window.title),

@@ -17,16 +17,17 @@ export interface LiveFrame {
  * Undefined when there is neither: looking never starts the driver.
  */
 export async function liveFrame(
-  { supervisor, desktop, stage }: Driver,
+  { supervisor, browsers, desktop, stage }: Driver,
   activity: SessionActivity | undefined,
   { wholeDesktop, maxSide }: { wholeDesktop: boolean; maxSide: number },
 ): Promise<LiveFrame | undefined> {
   const isUp = () => supervisor.state.phase === 'running' && stage.isUp;
-  if (!isUp()) return undefined;
+  if (!isUp() && !browsers.isInUse()) return undefined;
   const windows = activity ? await desktop.windows() : [];
   const aimedAt = windows.find(({ id }) => id === activity?.window.id);
-  const stack = activity && !(wholeDesktop && stage.isPrivate) ? grantedStack(activity, windows) : [];
-  if (!isUp() || (stack.length === 0 && !stage.isPrivate)) return undefined;
+  const stack =
+    activity && !(wholeDesktop && stage.isPrivate && isUp()) ? grantedStack(activity, windows) : [];
+  if ((!isUp() && !stack[0]?.isPage) || (stack.length === 0 && !stage.isPrivate)) return undefined;
   const picture = await desktop.capture(stack.length > 0 ? stack.map(({ id }) => id) : [SCREEN], maxSide);
   const isShown =
     aimedAt &&

@@ -22,8 +22,9 @@ export async function approvedPlan(
 
 /** A page opens even where the desktop cannot be listed. */
 export function windowsBefore(call: Call, step: Step): Promise<WindowInfo[]> {
-  return call.windows().catch((error: unknown) => {
-    if (step.do === 'launch' && step.url !== undefined && error instanceof Refusal) return [];
+  const forPage = step.do === 'launch' && step.url !== undefined;
+  return call.windows(forPage).catch((error: unknown) => {
+    if (forPage && error instanceof Refusal) return [];
     throw error;
   });
 }

@@ -1,0 +1,215 @@
+import { version } from 'playwright-core/package.json';
+import { NotYet, Refusal } from '../../engine/errors';
+import type { Notice, Rect, WindowChange, WindowInfo } from '../../engine/model';
+import { nextEvent } from '../../engine/notifier';
+import { aimAt, look } from './aim';
+import type { Attachment, BrowserApi, BrowserChoice, Opened } from './api';
+import { capture } from './capture';
+import { attach, type Connection, launch } from './connect';
+import type { PageDialog } from './dialog';
+import { dispatch, Hands } from './input';
+import { navigate } from './navigate';
+import { Operator } from './operate';
+import { read } from './read';
+import type { Tab } from './tab';
+import { Tabs } from './tabs';
+
+const textOf = (notice: Notice) => (typeof notice === 'string' ? notice : notice.text);
+
+/** Both ports, for the tabs of a browser of our own and of those that the user has attached. */
+export class BrowserBackend implements BrowserApi {
+  private readonly tabs = new Tabs();
+  private own?: Promise<Connection>;
+  private readonly attachments = new Map<number, Connection>();
+  private readonly ending = new Set<Promise<void>>();
+  private input = new AbortController();
+
+  describe = () => Promise.resolve(`Playwright ${version}`);
+  /** Nothing outside a page is ever held, and the user's pointer and focus are never taken. */
+  release = () => Promise.resolve();
+  handBack = () => Promise.resolve();
+  screen = () => Promise.reject(new Refusal('a browser has no screen'));
+
+  async open(url: string, choice: BrowserChoice): Promise<Opened> {
+    const connection = await (this.own ??= this.start(choice));
+    const blank = this.tabs.of(connection).find((tab) => !tab.app && !tab.opener && !tab.obstacle);
+    const tab = blank ?? this.tabs.adopt(await connection.context.newPage(), connection);
+    this.tabs.active = tab;
+    await tab.ready;
+    await navigate(tab, { kind: 'navigate', url });
+    const opened = { tab: tab.id, pid: connection.pid };
+    const reason = tab.loadError ?? (tab.app ? undefined : 'the page closed itself');
+    if (!reason) return opened;
+    const notes = tab.notices
+      .take()
+      .map(textOf)
+      .filter((text) => /^(still )?download/.test(text));
+    await this.end(tab.id);
+    return { ...opened, failure: { reason, notes } };
+  }
+
+  async end(id: string): Promise<void> {
+    const descends = (tab?: Tab): boolean => !!tab && (tab.id === id || descends(tab.opener));
+    await Promise.all(this.tabs.all.filter(descends).map(({ page }) => page.close()));
+  }
+
+  async attach(port: number): Promise<Attachment> {
+    if (!this.attachments.has(port)) {
+      const connection = await attach(port);
+      this.attachments.set(port, connection);
+      connection.context.browser()!.on('disconnected', () => {
+        if (this.attachments.get(port) === connection) this.attachments.delete(port);
+      });
+      this.tabs.follow(connection);
+      await Promise.all(this.tabs.of(connection).map((tab) => tab.settle(2_000)));
+    }
+    return (await this.attached()).find((attachment) => attachment.port === port)!;
+  }
+
+  attached(): Promise<Attachment[]> {
+    return Promise.resolve(
+      [...this.attachments].map(([port, connection]) => ({
+        port,
+        tabs: this.tabs.of(connection).filter(({ app }) => app).length,
+      })),
+    );
+  }
+
+  async detach(port: number): Promise<void> {
+    await this.attachments.get(port)?.end();
+  }
+
+  windows(): Promise<WindowInfo[]> {
+    for (const tab of this.tabs.all) tab.listedAs = tab.app?.id;
+    return Promise.resolve(this.tabs.all.flatMap((tab) => tab.windows()));
+  }
+
+  read: BrowserApi['read'] = async (window, query) => {
+    const { tab, dialog } = this.find(window) ?? {};
+    if (tab) return dialog?.read() ?? read(tab, query);
+    const root = { id: window, role: 'window', name: '', can: [], children: [] };
+    return { root, stableIds: true, problem: 'it has just closed' };
+  };
+
+  perform: BrowserApi['perform'] = (window, control, operation) => {
+    const { tab, dialog } = this.forInput(window);
+    return (
+      dialog?.perform(control, operation) ?? new Operator(tab, control, this.input.signal).perform(operation)
+    );
+  };
+
+  send: BrowserApi['send'] = (window, input, granted = []) => {
+    const { tab, dialog } = this.forInput(window);
+    return dialog?.send(input) ?? new Hands(tab, granted, this.input.signal).send(input);
+  };
+
+  locate: BrowserApi['locate'] = async (window, control) => {
+    const { tab, dialog } = this.require(window);
+    if (dialog) throw new Refusal("a page's dialog is drawn by the browser; use a plain click on its button");
+    const { spots, obstacle } = await look(tab, () => aimAt(tab.documentOf(control.id), control));
+    if (!spots[0]) throw new NotYet(obstacle);
+    return spots[0];
+  };
+
+  textSelection: BrowserApi['textSelection'] = async (window, control) => {
+    const { tab, dialog } = this.require(window);
+    return dialog ? undefined : look(tab, () => tab.documentOf(control.id).call('textSelection', control));
+  };
+
+  settle: BrowserApi['settle'] = async (window, timeoutMs) =>
+    (await this.tabOf(window)?.settle(timeoutMs)) ?? true;
+
+  changed: BrowserApi['changed'] = async (window, timeoutMs) => {
+    const tab = window === undefined ? undefined : this.tabOf(window);
+    const isChanged = tab?.isDirty || (await nextEvent([tab?.changed ?? this.tabs.changed], timeoutMs));
+    if (tab) tab.isDirty = false;
+    return isChanged;
+  };
+
+  capture: BrowserApi['capture'] = (windows, maxSide) => capture(this.require(windows[0]!).tab, maxSide);
+
+  notices: BrowserApi['notices'] = (window) => Promise.resolve(this.tabOf(window)?.notices.take() ?? []);
+
+  async change(window: string, change: WindowChange): Promise<void> {
+    const { tab, dialog } = this.forInput(window);
+    switch (change.kind) {
+      case 'focus':
+        return change.stay ? tab.page.bringToFront() : undefined;
+      case 'close':
+        return dialog?.answer(false) ?? this.close(tab);
+      case 'bounds':
+        return this.resize(tab, change.bounds);
+      default:
+        return navigate(tab, change);
+    }
+  }
+
+  halt(): Promise<boolean> {
+    this.input.abort(new Error('its input was stopped'));
+    this.input = new AbortController();
+    return Promise.resolve(true);
+  }
+
+  async dispose(): Promise<void> {
+    const own = this.own?.then((connection) => connection.end());
+    await Promise.allSettled([
+      own,
+      ...this.ending,
+      ...[...this.attachments.values()].map((one) => one.end()),
+    ]);
+  }
+
+  private async start(choice: BrowserChoice): Promise<Connection> {
+    const connection = await launch(choice).catch((error: unknown) => {
+      this.own = undefined;
+      throw error;
+    });
+    let isOver = false;
+    // The browser goes with its last tab, so that the next page starts on an empty profile.
+    const stop = this.tabs.changed.on(() => {
+      if (this.tabs.of(connection).length > 0 || isOver) return;
+      [isOver, this.own] = [true, undefined];
+      stop();
+      const ended: Promise<void> = connection.end().finally(() => this.ending.delete(ended));
+      this.ending.add(ended);
+    });
+    this.tabs.follow(connection);
+    return connection;
+  }
+
+  private async close(tab: Tab): Promise<void> {
+    if (!tab.connection.isOwn)
+      throw new Refusal("this tab is in the user's own browser, so only they may close it");
+    await tab.page.close({ runBeforeUnload: !tab.hasCrashed });
+  }
+
+  private async resize(tab: Tab, { x, y, width, height }: Rect): Promise<void> {
+    if (x !== 0 || y !== 0) throw new Refusal('a page has no position; give only width and height');
+    if (Math.max(width, height) > 8_192) throw new Refusal('a page is at most 8192 pixels wide and high');
+    await dispatch(tab, () => tab.page.setViewportSize({ width, height }));
+  }
+
+  private tabOf(window: string): Tab | undefined {
+    return this.tabs.all.find(({ id }) => id === window.split('/')[0]);
+  }
+
+  private find(window: string): { tab: Tab; dialog?: PageDialog } | undefined {
+    const tab = this.tabOf(window);
+    if (tab?.id === window) return { tab };
+    return tab?.dialog?.id === window ? { tab, dialog: tab.dialog } : undefined;
+  }
+
+  private require(window: string): { tab: Tab; dialog?: PageDialog } {
+    const found = this.find(window);
+    if (!found) throw new NotYet('the window has closed');
+    found.tab.checkOpen();
+    return found;
+  }
+
+  private forInput(window: string): { tab: Tab; dialog?: PageDialog } {
+    const found = this.require(window);
+    this.tabs.active = found.tab;
+    if (found.dialog) found.tab.onInput();
+    return found;
+  }
+}

@@ -1,0 +1,34 @@
+import { PNG } from 'pngjs';
+import { Refusal } from '../../engine/errors';
+import type { Picture } from '../../engine/model';
+import { encode } from '../x11/png';
+import type { Tab } from './tab';
+
+const CAPTURE_MS = 5_000;
+
+/** Reversing each RGBA pixel gives ABGR, and leaving out the first byte BGRX. */
+const bgrxOf = (png: Buffer) => Buffer.concat([PNG.sync.read(png).data.swap32().subarray(1), Buffer.of(0)]);
+
+/** The viewport. It is scaled here, since having the browser do so resizes the page for a moment. */
+export async function capture(tab: Tab, maxSide: number): Promise<Picture> {
+  const { document, data } = await tab
+    .ask(CAPTURE_MS, async () => {
+      const document = await tab.top();
+      const [shot, status] = await Promise.all([
+        document.session.send('Page.captureScreenshot', { optimizeForSpeed: true }),
+        document.call('status'),
+      ]);
+      document.status = status;
+      return { document, ...shot };
+    })
+    .catch((error: Error) =>
+      Promise.reject(error instanceof Refusal ? error : new Refusal('the page has just changed')),
+    );
+  tab.checkOpen();
+  if (tab.app?.id !== tab.listedAs) throw new Refusal('the page has just changed');
+  const png = Buffer.from(data, 'base64');
+  const size = { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };
+  const area = { x: 0, y: 0, width: document.status!.width, height: document.status!.height };
+  const fits = Math.max(size.width, size.height) <= maxSide;
+  return { ...(fits ? { png, ...size } : await encode(bgrxOf(png), size, maxSide)), area };
+}

@@ -1,0 +1,123 @@
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type BrowserContext, type CDPSession, chromium } from 'playwright-core';
+import { within } from '../../engine/abort';
+import { messageOf, Refusal } from '../../engine/errors';
+import { quote } from '../../engine/secrets';
+import { Reaper } from '../reaper';
+import { stateFolder } from '../state';
+import type { BrowserChoice } from './api';
+
+export interface Connection {
+  context: BrowserContext;
+  /** With the browser itself, rather than a page. */
+  session: CDPSession;
+  pid: number;
+  /** Whether we started it. */
+  isOwn: boolean;
+  /** Closes a browser that we started, and only lets go of any other. */
+  end(): Promise<void>;
+}
+
+const START_MS = 30_000;
+/** Chrome may first ask the user whether to allow it. */
+const ATTACH_MS = 60_000;
+
+/** Nothing about a page goes to the browser's maker, and no bubble opens over it. */
+const preferences = () => ({
+  autofill: { profile_enabled: false, credit_card_enabled: false },
+  credentials_enable_service: false,
+  translate: { enabled: false },
+  alternate_error_pages: { enabled: false },
+  net: { network_prediction_options: 2 },
+  download: { default_directory: stateFolder('downloads'), prompt_for_download: false },
+  download_bubble: { partial_view_enabled: false },
+  profile: {
+    password_manager_leak_detection: false,
+    default_content_setting_values: { automatic_downloads: 1 },
+  },
+});
+
+async function browserOf(context: BrowserContext): Promise<Pick<Connection, 'context' | 'session' | 'pid'>> {
+  const session = await context.browser()!.newBrowserCDPSession();
+  const [{ processInfo }] = await Promise.all([
+    session.send('SystemInfo.getProcessInfo'),
+    // The browser's own way never overwrites a file, and still stops dangerous ones.
+    session.send('Browser.setDownloadBehavior', { behavior: 'default', eventsEnabled: true }),
+  ]);
+  return { context, session, pid: processInfo.find(({ type }) => type === 'browser')!.id };
+}
+
+/** Starts a browser on an empty profile, which goes when it does. */
+export async function launch({ executable, headless }: BrowserChoice): Promise<Connection> {
+  const folder = await mkdtemp(join(tmpdir(), 'computer-use-browser-'));
+  const reaper = process.platform === 'win32' ? undefined : new Reaper(folder);
+  const tidy = () => reaper?.reap() ?? rm(folder, { recursive: true, force: true, maxRetries: 10 });
+  try {
+    await mkdir(join(folder, 'Default'));
+    await writeFile(join(folder, 'Default', 'Preferences'), JSON.stringify(preferences()));
+    const context = await chromium.launchPersistentContext(folder, {
+      executablePath: executable,
+      headless,
+      args: ['--disable-background-networking', '--disable-smooth-scrolling'],
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+      // Chromium will not start its sandbox as root.
+      chromiumSandbox: process.getuid?.() !== 0 && process.env.COMPUTER_USE_BROWSER_SANDBOX !== 'off',
+      viewport: headless ? { width: 1280, height: 800 } : null,
+      artifactsDir: join(folder, 'artifacts'),
+      handleSIGINT: false,
+      handleSIGTERM: false,
+      handleSIGHUP: false,
+      timeout: START_MS,
+    });
+    const browser = await browserOf(context);
+    reaper?.watchGroup(browser.pid);
+    const close = () => within(1_500, context.close(), () => {}).catch(() => {});
+    return { ...browser, isOwn: true, end: () => close().then(tidy) };
+  } catch (error) {
+    await tidy();
+    const cause = /sandbox(ing)? failed|usable sandbox|SUID sandbox|new namespace/i.test(messageOf(error))
+      ? 'its sandbox does not work here. In a container, the user can set COMPUTER_USE_BROWSER_SANDBOX=off'
+      : `${quote(
+          messageOf(error)
+            .split('\n')[0]!
+            .replace(/^\S+: /, ''),
+        )}. It must be Chrome, Edge or Chromium`;
+    throw new Refusal(`the browser ${quote(executable)} did not start: ${cause}`);
+  }
+}
+
+/** Only the path is taken from the answer, so that it cannot lead off this computer. */
+async function socketAt(port: number): Promise<string> {
+  const response = await fetch(`http://127.0.0.1:${port}/json/version`, {
+    redirect: 'manual',
+    signal: AbortSignal.timeout(5_000),
+  });
+  // A Chrome whose debugging was switched on at chrome://inspect serves the socket alone.
+  const path = response.ok
+    ? new URL(((await response.json()) as { webSocketDebuggerUrl: string }).webSocketDebuggerUrl).pathname
+    : '/devtools/browser';
+  return `ws://127.0.0.1:${port}${path}`;
+}
+
+export async function attach(port: number): Promise<Connection> {
+  const unanswered = new Refusal(
+    `no browser answers on 127.0.0.1:${port}; start it with --remote-debugging-port=${port}`,
+  );
+  const socket = await socketAt(port).catch(() => Promise.reject(unanswered));
+  const browser = await chromium
+    .connectOverCDP(socket, { noDefaults: true, isLocal: true, timeout: ATTACH_MS })
+    .catch((error: Error) => {
+      if (error.name !== 'TimeoutError') throw unanswered;
+      throw new Refusal(
+        'the browser did not answer; if it or one of its tabs asks something, answer that first',
+      );
+    });
+  try {
+    return { ...(await browserOf(browser.contexts()[0]!)), isOwn: false, end: () => browser.close() };
+  } catch (error) {
+    await browser.close();
+    throw error;
+  }
+}

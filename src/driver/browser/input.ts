@@ -1,0 +1,116 @@
+import { NotYet, Refusal } from '../../engine/errors';
+import type { Input, Modifier, Point } from '../../engine/model';
+import { look, receiver } from './aim';
+import type { PageDocument } from './document';
+import { catchFileChoosers } from './files';
+import { keyOf, MODIFIER_KEYS } from './keys';
+import { Stalled, type Tab } from './tab';
+
+/** The browser acknowledges an event once the page's handlers have run. */
+const EVENT_MS = 3_000;
+const DRAG_STEPS = 8;
+/** A page of scrolling keeps a little of the last in view. */
+const PAGE_SHARE = 0.875;
+
+/** Sends one event. One that opens a dialog, closes the tab or keeps the page busy has been sent all the same. */
+export async function dispatch(tab: Tab, event: () => Promise<unknown>): Promise<void> {
+  if (tab.obstacle) throw new NotYet(tab.obstacle);
+  tab.onInput();
+  await tab.ask(EVENT_MS, event).catch((error: unknown) => {
+    if (!(error instanceof Stalled) && !/has been closed/.test(String(error))) throw error;
+  });
+  tab.expectReaction();
+}
+
+async function holding({ page }: Tab, modifiers: Modifier[], work: () => Promise<void>): Promise<void> {
+  const keys = [...new Set(modifiers.map((modifier) => MODIFIER_KEYS[modifier]))];
+  try {
+    for (const key of keys) await page.keyboard.down(key);
+    await work();
+  } finally {
+    for (const key of keys) await page.keyboard.up(key);
+  }
+}
+
+/** Pointer and keys, sent to the page itself. The user's own are not involved. */
+export class Hands {
+  constructor(
+    private readonly tab: Tab,
+    /** The ids of the apps that input may reach. */
+    private readonly granted: string[],
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async send(input: Input): Promise<void> {
+    const { tab } = this;
+    const { mouse, keyboard } = tab.page;
+    const key = input.kind === 'chord' ? keyOf(input.chord) : '';
+    if (input.kind === 'drag') await this.reach(input.to);
+    const document = await this.reach('at' in input ? input.at : undefined);
+    this.signal.throwIfAborted();
+    catchFileChoosers(tab, document);
+    if (input.kind === 'text') return this.type(input.text, document);
+    if (input.kind === 'chord')
+      return dispatch(tab, () => holding(tab, input.chord.modifiers, () => keyboard.press(key)));
+    const { x, y } = input.at;
+    return dispatch(tab, async () => {
+      await mouse.move(x, y);
+      if (input.kind === 'wheel') await this.wheel(input, document);
+      if (input.kind === 'drag') await holding(tab, input.modifiers, () => this.drag(input));
+      if (input.kind === 'click') {
+        const how = { button: input.button, clickCount: input.count };
+        await holding(tab, input.modifiers, () => mouse.click(x, y, how));
+      }
+    });
+  }
+
+  private async reach(at?: Point): Promise<PageDocument> {
+    const document = await look(this.tab, () => receiver(this.tab, at));
+    if (!document.app) throw new Refusal("the input would reach one of the browser's own pages");
+    if (!this.granted.includes(document.app.id))
+      throw new NotYet('the input would reach a page or frame that is not granted; observe again');
+    return document;
+  }
+
+  private async drag({ at, to, button }: Extract<Input, { kind: 'drag' }>): Promise<void> {
+    const { mouse } = this.tab.page;
+    await mouse.down({ button });
+    try {
+      for (let step = 1; step <= DRAG_STEPS && !this.signal.aborted; step++) {
+        const along = (axis: 'x' | 'y') => at[axis] + ((to[axis] - at[axis]) * step) / DRAG_STEPS;
+        await mouse.move(along('x'), along('y'));
+      }
+      // A drop needs a dragover after the dragenter.
+      if (!this.signal.aborted) await mouse.move(to.x, to.y);
+    } finally {
+      await mouse.up({ button });
+    }
+  }
+
+  private async wheel({ direction, pages, over }: Extract<Input, { kind: 'wheel' }>, document: PageDocument) {
+    const share = (direction === 'up' || direction === 'left' ? -pages : pages) * PAGE_SHARE;
+    const isVertical = direction === 'up' || direction === 'down';
+    await this.tab.page.mouse.wheel(
+      isVertical ? 0 : share * over.width,
+      isVertical ? share * over.height : 0,
+    );
+    await document.call('painted').catch(() => {});
+  }
+
+  private async type(text: string, first: PageDocument): Promise<void> {
+    const { tab } = this;
+    const { keyboard } = tab.page;
+    const characters = [...text];
+    for (const [index, character] of characters.entries()) {
+      // Any key may move the focus to another frame, or leave the page.
+      if (index > 0 && (tab.frames.all.length > 1 || first.isGone || tab.obstacle || this.signal.aborted)) {
+        await this.reach()
+          .then(() => this.signal.throwIfAborted())
+          .catch(({ message }: Error) => {
+            throw new Error(`only ${index} of ${characters.length} characters were typed: ${message}`);
+          });
+      }
+      await dispatch(tab, () => (character === '\t' ? keyboard.press('Tab') : keyboard.type(character)));
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { NotYet, Refusal } from '../../../engine/errors';
+import type { TextRange } from '../../../engine/model';
+import { focusedElement, isEditor, isField } from './dom';
+import { valueOf } from './states';
+
+/** Inputs that are set whole, each with an example of what it takes. */
+const PICKERS: Record<string, string> = {
+  date: '2031-12-24',
+  time: '18:30',
+  'datetime-local': '2031-12-24T18:30',
+  month: '2031-12',
+  week: '2031-W52',
+  color: '#336699',
+  range: '50',
+};
+
+const unitsIn = (text: string, codePoints: number) => [...text].slice(0, codePoints).join('').length;
+
+function announce(element: Element): void {
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+export function focus(element: Element): void {
+  if (focusedElement() === element) return;
+  (element as HTMLElement).focus();
+  if (focusedElement() !== element) throw new NotYet('it does not take the focus');
+  // Typing is to go on from the end, as it does after a click in a field.
+  if (isEditor(element)) {
+    getSelection()!.selectAllChildren(element);
+    getSelection()!.collapseToEnd();
+  } else if (isField(element) && !element.selectionEnd)
+    getSelection()!.modify('move', 'forward', 'documentboundary');
+}
+
+export function setText(element: Element, text: string): boolean {
+  if (element instanceof HTMLInputElement && element.type in PICKERS) {
+    const probe = Object.assign(document.createElement('input'), { type: element.type, value: text });
+    if (element.type === 'color' ? probe.value !== text.toLowerCase() : text && !probe.value)
+      throw new Refusal(`this ${element.type} field takes text in the form ${PICKERS[element.type]}`);
+    element.focus();
+    element.value = text;
+    announce(element);
+    return true;
+  }
+  focus(element);
+  // Rich editors work from beforeinput, which only real input raises.
+  if (!isField(element)) return (getSelection()!.selectAllChildren(element), false);
+  element.select();
+  if (focusedElement() !== element) throw new NotYet('it does not keep the focus');
+  // In one task with the focus, so the text cannot go elsewhere. The page gets a trusted input event.
+  if (text || element.value) document.execCommand(text ? 'insertText' : 'delete', false, text);
+  return true;
+}
+
+export function choose(option: HTMLOptionElement): void {
+  const select = option.closest('select')!;
+  if (select.matches(':disabled')) throw new NotYet('its list is disabled');
+  select.focus();
+  select.selectedIndex = option.index;
+  announce(select);
+}
+
+export function selectText(element: Element, { start, end }: TextRange): void {
+  const value = valueOf(element, 'textbox')!;
+  const [from, to] = [unitsIn(value, start), unitsIn(value, end)];
+  if (isField(element)) {
+    if (element.selectionStart === null)
+      throw new Refusal('text cannot be selected in this kind of field; use fill');
+    focus(element);
+    return element.setSelectionRange(from, to);
+  }
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const nodes: Text[] = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode as Text);
+  // The value's line breaks are blocks here, with no character of their own.
+  const plain = (text: string) => text.replaceAll('\u00a0', ' ');
+  const whole = plain(nodes.map(({ data }) => data).join(''));
+  const wanted = [value.slice(from, to), value.slice(from, to).replaceAll('\n', '')].find((text) =>
+    whole.includes(text),
+  );
+  if (!wanted || whole.indexOf(wanted) !== whole.lastIndexOf(wanted))
+    throw new Refusal('that text cannot be told apart in this editor; give more of it');
+  const position = (offset: number, isEnd: boolean): [Text, number] => {
+    const node = nodes.find(
+      ({ length }) => offset < length || (isEnd && offset === length) || ((offset -= length), false),
+    )!;
+    return [node, offset];
+  };
+  focus(element);
+  const at = whole.indexOf(wanted);
+  getSelection()!.setBaseAndExtent(...position(at, false), ...position(at + wanted.length, true));
+}
+
+export function textSelection(element: Element): TextRange | undefined {
+  if (!isField(element) || element.selectionStart === null) return undefined;
+  const codePoints = (units: number) => [...element.value.slice(0, units)].length;
+  return { start: codePoints(element.selectionStart), end: codePoints(element.selectionEnd!) };
+}

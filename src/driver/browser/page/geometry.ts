@@ -1,0 +1,127 @@
+import type { Point, Rect } from '../../../engine/model';
+import { intersection } from '../../geometry';
+import type { Aim } from '../reader-api';
+import { elementAt, focusedElement, isFrame, labelsOf, parentOf, pathOf } from './dom';
+import { isInteractive, looksClickable, roleOf } from './roles';
+
+/** An element, or a run of text. */
+export type Target = Element | Text[];
+
+const MAX_SPOTS = 12;
+const OUT_OF_VIEW = 'it cannot be scrolled into view';
+
+export const viewport = (): Rect => ({ x: 0, y: 0, width: innerWidth, height: innerHeight });
+
+const hitAt = ({ x, y, width, height }: Rect) =>
+  elementAt(Math.floor(x + width / 2), Math.floor(y + height / 2));
+
+export function boxesOf(target: Target): Rect[] {
+  const range = document.createRange();
+  if (Array.isArray(target)) {
+    range.setStartBefore(target[0]!);
+    range.setEndAfter(target.at(-1)!);
+  } else if (target.getClientRects().length === 0) range.selectNodeContents(target);
+  const source = Array.isArray(target) || !range.collapsed ? range : target;
+  return [...source.getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
+}
+
+/** The elements on which a press counts as one on the target. */
+export function surfacesOf(target: Target): Element[] {
+  if (!Array.isArray(target)) return [target, ...labelsOf(target)];
+  const takesPointer = (element: Element) => getComputedStyle(element).pointerEvents !== 'none';
+  return target.flatMap((node) => pathOf(parentOf(node)).find(takesPointer) ?? []);
+}
+
+/** The whole of a box, then parts of it, since its middle may be covered or be another control. */
+function partsOf({ x, y, width, height }: Rect): Rect[] {
+  const [across, down] = [Math.min(width / 3, 24), Math.min(height / 3, 24)];
+  return [
+    { x, y, width, height },
+    ...[0.5, 0, 1].flatMap((row) =>
+      [0.25, 0, 0.75, 1].map((column) => ({
+        x: x + column * (width - across),
+        y: y + row * (height - down),
+        width: across,
+        height: down,
+      })),
+    ),
+  ];
+}
+
+/** Only the tag is named: this text reaches the model unquoted. */
+const coveredBy = (element?: Element) =>
+  `it is covered by ${element && /^[a-z\d-]{1,30}$/.test(element.localName) ? `a <${element.localName}>` : 'something'}; dismiss that first`;
+
+export function aimAt(target: Target): Aim {
+  const surfaces = surfacesOf(target);
+  const boxes = Array.isArray(target) ? boxesOf(target) : surfaces.flatMap(boxesOf);
+  const spots: Rect[] = [];
+  const onInner = new Map<Element, Rect>();
+  let cover: Element | undefined;
+  const visible = boxes.flatMap((box) => intersection(box, viewport()) ?? []);
+  for (const part of visible.slice(0, MAX_SPOTS).flatMap(partsOf)) {
+    const path = pathOf(hitAt(part));
+    const depth = path.findIndex((step) => surfaces.includes(step));
+    const inner = path
+      .slice(0, Math.max(depth, 0))
+      .find((step) => isFrame(step) || isInteractive(roleOf(step)) || looksClickable(step));
+    if (depth < 0) cover ??= path[0];
+    else if (!inner) spots.push(part);
+    else if (!onInner.has(inner)) onInner.set(inner, part);
+    // A frame's parent may cover some of them.
+    if (spots.length >= (window === top ? 1 : MAX_SPOTS)) break;
+  }
+  // A wrapper that one control fills is that control, and a list is pointed at through its items.
+  const role = Array.isArray(target) ? undefined : roleOf(target);
+  const isHolder = !!role && !isInteractive(role) && !['row', 'listitem', 'cell'].includes(role);
+  if (spots.length === 0 && (onInner.size === 1 || isHolder))
+    spots.push(...[...onInner].flatMap(([inner, part]) => (isFrame(inner) ? [] : part)));
+  const isTiny = boxes.every(({ width, height }) => width <= 2 || height <= 2);
+  return {
+    spots,
+    obstacle:
+      onInner.size > 0 ? 'other controls fill it; name one of those' : cover ? coveredBy(cover) : OUT_OF_VIEW,
+    byKeys: isTiny || target === focusedElement(),
+  };
+}
+
+/** Where a frame's own coordinates start, and how much they are stretched. */
+function placementOf(frame: Element): Point & { scale: Point } {
+  const box = frame.getBoundingClientRect();
+  const { offsetWidth, offsetHeight } = frame as HTMLElement;
+  const scale = { x: box.width / offsetWidth, y: box.height / offsetHeight };
+  const { paddingLeft, paddingTop } = getComputedStyle(frame);
+  return {
+    x: box.x + (frame.clientLeft + parseFloat(paddingLeft)) * scale.x,
+    y: box.y + (frame.clientTop + parseFloat(paddingTop)) * scale.y,
+    scale,
+  };
+}
+
+export function outOfFrame(frame: Element, aim: Aim): Aim {
+  if (aim.spots.length === 0) return aim;
+  const { x, y, scale } = placementOf(frame);
+  const moved = aim.spots.map((spot) => ({
+    x: x + spot.x * scale.x,
+    y: y + spot.y * scale.y,
+    width: spot.width * scale.x,
+    height: spot.height * scale.y,
+  }));
+  const cover = moved.map(hitAt).find((hit) => hit && hit !== frame);
+  return {
+    ...aim,
+    spots: moved.filter((spot) => hitAt(spot) === frame),
+    obstacle: cover ? coveredBy(cover) : OUT_OF_VIEW,
+  };
+}
+
+export function intoFrame(frame: Element, at: Point): Point {
+  const { x, y, scale } = placementOf(frame);
+  return { x: (at.x - x) / scale.x, y: (at.y - y) / scale.y };
+}
+
+export function reveal(target: Target, block: ScrollLogicalPosition): void {
+  const surfaces = surfacesOf(target);
+  const shown = surfaces.find((surface) => boxesOf(surface).some(({ width }) => width > 2)) ?? surfaces[0];
+  shown?.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+}

@@ -1,0 +1,126 @@
+import { NotYet, Refusal } from '../../../engine/errors';
+import type { Seen } from '../../../engine/ports';
+import { replyFor } from '../../protocol';
+import type { Reader } from '../reader-api';
+import { elementAt, focusedElement, isFrame, subjectOf } from './dom';
+import { choose, focus, selectText, setText, textSelection } from './editing';
+import { aimAt, intoFrame, outOfFrame, reveal, surfacesOf, type Target } from './geometry';
+import { Guard } from './guard';
+import { Registry } from './registry';
+import { textOfRun, Walk } from './walk';
+import { status, Watcher } from './watcher';
+
+// This folder runs in each document's isolated world, whose globals and prototypes the page cannot reach.
+
+function createReader(prefix: string): Reader {
+  const registry = new Registry(prefix);
+  const watcher = new Watcher();
+  const guard = new Guard();
+
+  function find(id: string): Target {
+    const target = registry.get(id);
+    if (!target) throw new NotYet('it has gone from the page');
+    return target;
+  }
+
+  /** What a control stands for, provided that it is still what it was when it was read. */
+  function unchanged({ id, role, name, disabled }: Seen): Target {
+    if (status().showsEditor) throw new Refusal('the page now shows an editor, so it is off limits');
+    const target = find(id);
+    if (target instanceof HTMLOptionElement) {
+      if (target.label.trim() !== name.trim() && target.ariaLabel !== name)
+        throw new NotYet('it has just changed');
+      return target;
+    }
+    const [now] = Array.isArray(target)
+      ? [{ role, name: textOfRun(target), disabled }]
+      : new Walk(registry, { timeoutMs: 1_000 }, false).controlsOf(target);
+    // The engine makes a group of a wrapper that it keeps.
+    const isSame =
+      now?.name === name && (now.role === role || now.role === 'generic') && now.disabled === disabled;
+    if (!isSame) throw new NotYet('it has just changed');
+    return target;
+  }
+
+  const elementOf = (control: Seen) => subjectOf(unchanged(control) as Element);
+  /** A drop-down's options are drawn by the browser, so it is the drop-down that must be in view. */
+  function shown(control: Seen): Target {
+    const target = unchanged(control);
+    return target instanceof HTMLOptionElement && control.concealed ? target.closest('select')! : target;
+  }
+
+  return {
+    status,
+    read(query, hasFocus) {
+      registry.forgetRemoved();
+      const walk = new Walk(registry, query, hasFocus);
+      const controls = document.documentElement ? walk.controlsOf(document.documentElement) : [];
+      watcher.onRead(walk.shadowRoots);
+      return { controls, isCut: walk.isCut, status: status() };
+    },
+    idle: () => new Promise((resolve) => setTimeout(resolve)).then(status),
+    painted: () =>
+      new Promise((resolve) => {
+        requestAnimationFrame(() => requestAnimationFrame(() => resolve()));
+        // A frame that is out of view is not painted.
+        setTimeout(resolve, 100);
+      }),
+    element: find,
+
+    aim: (control) => aimAt(shown(control)),
+    reveal: (control, block) => reveal(shown(control), block),
+    outOfFrame: (frame, aim) => outOfFrame(find(frame) as Element, aim),
+    intoFrame(at) {
+      const element = at ? elementAt(at.x, at.y) : focusedElement();
+      if (!element || !isFrame(element)) return { status: status() };
+      return { frame: registry.idOf(element), at: at && intoFrame(element, at), status: status() };
+    },
+    guardPress(control) {
+      const target = shown(control);
+      if (target instanceof HTMLSelectElement && control.role !== 'listbox')
+        throw new Refusal('the browser draws this list outside the page; use a select step');
+      const surfaces = surfacesOf(target);
+      // In quirks mode a bare :hover matches only links.
+      const isHovered = surfaces.some((surface) => surface.matches(`${CSS.escape(surface.localName)}:hover`));
+      if (isHovered) guard.start(surfaces);
+      return isHovered;
+    },
+    endGuard: () => guard.end(),
+
+    focus: (control) => focus(elementOf(control)),
+    setText(control, text) {
+      const element = elementOf(control);
+      const isDone = setText(element, text);
+      if (!isDone) guard.start([element]);
+      return isDone;
+    },
+    choose(control) {
+      const option = elementOf(control);
+      if (option instanceof HTMLOptionElement) choose(option);
+      return option instanceof HTMLOptionElement;
+    },
+    selectText: (control, range) => selectText(elementOf(control), range),
+    textSelection: (control) => textSelection(elementOf(control)),
+    fileInput(control, count) {
+      const input = elementOf(control);
+      if (!(input instanceof HTMLInputElement) || input.type !== 'file') return undefined;
+      if (count > 1 && !input.multiple) throw new Refusal('it takes only one file');
+      return input;
+    },
+  };
+}
+
+/** Answers in JSON, which is far quicker to hand over than objects. An element is returned as it is. */
+export function install(prefix: string) {
+  const methods = createReader(prefix) as unknown as Record<string, (...args: unknown[]) => unknown>;
+  return (method: string, ...args: unknown[]) => {
+    const encode = (value: unknown) =>
+      value instanceof Node ? value : JSON.stringify({ value: value ?? null });
+    try {
+      const value = methods[method]!(...args);
+      return value instanceof Promise ? value.then(encode) : encode(value);
+    } catch (error) {
+      return JSON.stringify(replyFor(error));
+    }
+  };
+}

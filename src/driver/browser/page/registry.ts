@@ -1,0 +1,31 @@
+/** Gives elements and runs of text ids that mean nothing in any other document. */
+export class Registry {
+  private readonly ids = new WeakMap<Element, string>();
+  private readonly targets = new Map<string, Element | Text[]>();
+  private count = 0;
+
+  constructor(private readonly prefix: string) {}
+
+  idOf(element: Element): string {
+    const id = this.ids.get(element) ?? `${this.prefix}:${++this.count}`;
+    this.ids.set(element, id);
+    this.targets.set(id, element);
+    return id;
+  }
+
+  /** Pages replace text nodes freely, so a run goes by its place in its block. */
+  idOfRun(block: Element, index: number, nodes: Text[]): string {
+    const id = `${this.idOf(block)}t${index}`;
+    this.targets.set(id, nodes);
+    return id;
+  }
+
+  get(id: string): Element | Text[] | undefined {
+    const target = this.targets.get(id);
+    return target && [target].flat().every(({ isConnected }) => isConnected) ? target : undefined;
+  }
+
+  forgetRemoved(): void {
+    for (const id of this.targets.keys()) if (!this.get(id)) this.targets.delete(id);
+  }
+}

@@ -1,0 +1,73 @@
+import type { Control, Point, Rect, TextRange } from '../../engine/model';
+import type { Query, Seen } from '../../engine/ports';
+
+// The contract between the child and the reader that it puts in each document.
+
+/** The name of the isolated world, and of the one function in it that calls back. */
+export const WORLD = 'computerUse';
+
+export interface Status {
+  url: string;
+  origin: string;
+  title: string;
+  width: number;
+  height: number;
+  scrollX: number;
+  scrollY: number;
+  /** Not all of its markup has arrived. */
+  isLoading: boolean;
+  showsEditor: boolean;
+}
+
+/** Sent when the document may have changed. `invalid` is what a form's own validation tells the user. */
+export interface Signal {
+  status: Status;
+  invalid?: string;
+}
+
+export interface PageControl extends Control {
+  /** Its content is another document. */
+  isFrame?: boolean;
+  children: PageControl[];
+}
+
+export interface Aim {
+  /** Areas whose centre the pointer would hit, the best first. */
+  spots: Rect[];
+  /** Why there is none. */
+  obstacle?: string;
+  /** Keys reach it all the same: it has the focus, or is hidden for the eye only. */
+  byKeys?: boolean;
+}
+
+export interface Reader {
+  status(): Status;
+  /** No control is `focused` in a frame that lacks the focus. */
+  read(query: Query, hasFocus: boolean): { controls: PageControl[]; isCut: boolean; status: Status };
+  /** Resolves once the tasks that are queued now have run. */
+  idle(): Promise<Status>;
+  /** Resolves after the next paint. */
+  painted(): Promise<void>;
+  element(id: string): object;
+
+  aim(control: Seen): Aim;
+  reveal(control: Seen, block: 'nearest' | 'center'): void;
+  /** Moves an aim out of a frame into this document, less what is covered here. */
+  outOfFrame(frame: string, aim: Aim): Aim;
+  /** The frame that a pointer at this point would reach, and the point in it. With no point, keys. */
+  intoFrame(at?: Point): { frame?: string; at?: Point; status: Status };
+  /** If the pointer is over the control, swallows the next press unless it lands there. */
+  guardPress(control: Seen): boolean;
+  /** Whether the guard swallowed anything. */
+  endGuard(): boolean;
+
+  focus(control: Seen): void;
+  /** True when done. False when the old text is selected, and the new one must come as input. */
+  setText(control: Seen, text: string): boolean;
+  /** False for an option that is not the browser's own, which needs a click. */
+  choose(option: Seen): boolean;
+  selectText(control: Seen, range: TextRange): void;
+  textSelection(control: Seen): TextRange | undefined;
+  /** The file input behind a control, if it stands for one. */
+  fileInput(control: Seen, count: number): object | undefined;
+}

@@ -1,0 +1,236 @@
+import type { CDPSession, Dialog, Page } from 'playwright-core';
+import { NotYet, Refusal } from '../../engine/errors';
+import type { App, WindowInfo } from '../../engine/model';
+import { nextEvent, Notifier } from '../../engine/notifier';
+import { appOfUrl } from '../origins';
+import type { Connection } from './connect';
+import { PageDialog } from './dialog';
+import type { PageDocument } from './document';
+import { Frames } from './frames';
+import { Notices } from './notices';
+import { Pending } from './pending';
+
+/** The page cannot answer now. Whatever was asked of it may still run later. */
+export class Stalled extends NotYet {}
+
+/** How long a step waits for each thing that it may set going. */
+export const PATIENCE_MS = { start: 500, load: 30_000, afterContent: 1_500, request: 1_000, popup: 3_000 };
+/** What starts later than this after input or a load is taken for the page's own doing. */
+const CAUSED_MS = 300;
+
+let tabs = 0;
+
+/** One page, as a window. */
+export class Tab {
+  readonly id = `t${++tabs}`;
+  readonly frames: Frames;
+  readonly pending = new Pending();
+  readonly notices = new Notices();
+  /** Fires when its content may have changed. */
+  readonly changed = new Notifier();
+  /** Resolves with its session, once that is listening. */
+  readonly ready: Promise<CDPSession>;
+  frameId = '';
+  opener?: Tab;
+  dialog?: PageDialog;
+  /** Why the last navigation gave no page. */
+  loadError?: string;
+  /** The address that the browser's own error page stands for. */
+  unreachableUrl?: string;
+  hasCrashed = false;
+  /** Whether it may differ from its last read. */
+  isDirty = true;
+  /** A navigation has started, and its page has not begun to arrive. */
+  isBetweenPages = false;
+  /** The id of its app when it was last listed, which is what consent was checked against. */
+  listedAs?: string;
+  private url: string;
+  private causedUntil = 0;
+  private dialogUrl = '';
+  private readonly stalled = new Notifier();
+
+  constructor(
+    readonly page: Page,
+    readonly connection: Connection,
+  ) {
+    this.url = page.url();
+    this.frames = new Frames(page, {
+      signal: (document, { status, invalid }) => {
+        document.status = status;
+        if (invalid) this.notices.tell(invalid, document.app);
+        this.touch();
+      },
+      error: (text, app) => this.notices.error(text, app ?? this.app),
+    });
+    page
+      .on('close', () => this.stall())
+      .on('crash', () => ((this.hasCrashed = true), this.stall()))
+      .on('framenavigated', () => this.touch());
+    this.ready = this.listen();
+    this.ready.then(() => this.refresh()).catch(() => {});
+  }
+
+  /** Undefined for the browser's own pages, which are not listed. */
+  get app(): App | undefined {
+    return appOfUrl(this.unreachableUrl ?? this.url) ?? this.frames.known(this.frameId)?.app;
+  }
+
+  get showsEditor(): boolean {
+    return this.url.startsWith('vscode-') || this.frames.all.some(({ status }) => status?.showsEditor);
+  }
+
+  /** Whether what starts now is likely to be the last step's doing. */
+  get isReacting(): boolean {
+    return performance.now() < this.causedUntil;
+  }
+
+  /** Why it can answer nothing, if so. */
+  get obstacle(): string | undefined {
+    if (this.page.isClosed()) return 'the tab has closed';
+    if (this.hasCrashed) return 'the page has crashed; close it, and launch it again';
+    return this.dialog && 'the page waits for its dialog to be answered';
+  }
+
+  /** The tab, and the dialog over it. */
+  windows(): WindowInfo[] {
+    const { app, id, dialog, showsEditor, loadError } = this;
+    if (!app) return [];
+    const { status } = this.frames.known(this.frameId) ?? {};
+    const path = new URL(this.unreachableUrl ?? this.url, 'about:blank').pathname;
+    const shared = { pid: this.connection.pid, isPage: true, showsEditor };
+    const window: WindowInfo = {
+      ...shared,
+      id,
+      app,
+      title: status?.title ?? '',
+      path: /^https?:/.test(app.id) && path?.startsWith('/') && path !== '/' ? path : undefined,
+      bounds: status && { x: 0, y: 0, width: status.width, height: status.height },
+      view: status && `${this.frames.known(this.frameId)!.prefix} ${status.scrollX} ${status.scrollY}`,
+      // The browser has every page believe that it has the focus, so keys reach a background tab too.
+      focused: !dialog,
+      loadError,
+    };
+    if (!dialog) return [window];
+    const above = { id: dialog.id, title: dialog.title, owner: id, modal: true, focused: true };
+    return [window, { ...shared, ...above, app: appOfUrl(this.dialogUrl) ?? app }];
+  }
+
+  showDialog(dialog: Dialog | undefined): void {
+    this.dialog = dialog && new PageDialog(this.id, dialog, () => this.showDialog(undefined));
+    if (dialog) this.stall();
+    else this.touch();
+  }
+
+  /** To be called just before any input. */
+  onInput(): void {
+    this.notices.onInput();
+    this.expectReaction();
+    if (!this.unreachableUrl) this.loadError = undefined;
+  }
+
+  expectReaction(): void {
+    this.causedUntil = performance.now() + CAUSED_MS;
+  }
+
+  /** Starts work that the page must answer, and gives up as soon as it cannot. */
+  async ask<T>(ms: number, work: () => Promise<T>): Promise<T> {
+    if (this.obstacle) throw new Stalled(this.obstacle);
+    const finished = new Notifier();
+    const stalled = nextEvent([this.stalled, finished], ms).then(() => {
+      throw new Stalled(
+        this.obstacle ?? `the page is ${this.isBetweenPages ? 'waiting for its server' : 'busy'}`,
+      );
+    });
+    try {
+      return await Promise.race([work(), stalled]);
+    } finally {
+      finished.fire();
+    }
+  }
+
+  async top(): Promise<PageDocument> {
+    await this.ready;
+    return this.frames.documentOf(this.frameId);
+  }
+
+  /** The document that a control was read from. */
+  documentOf(control: string): PageDocument {
+    const document = this.frames.all.find(({ prefix }) => control.startsWith(`${prefix}:`));
+    if (!document) throw new NotYet('it has gone from the page');
+    return document;
+  }
+
+  checkOpen(): void {
+    if (this.showsEditor) throw new Refusal('the page shows an editor, so it is off limits');
+  }
+
+  /** Waits for the page to have handled its input, and for what that set going. */
+  async settle(ms: number): Promise<boolean> {
+    const quiet = async () => {
+      do await this.refresh();
+      while (await this.pending.done());
+      return true;
+    };
+    return this.ask(ms, quiet).catch(() => !!this.obstacle);
+  }
+
+  private async refresh(): Promise<void> {
+    const look = async (document: PageDocument) => void (document.status = await document.call('idle'));
+    // A frame that is stuck must not hold up the page around it.
+    const inner = this.frames.all
+      .filter(({ holder }) => holder)
+      .map((frame) => this.ask(300, () => look(frame)));
+    await Promise.allSettled([this.top().then(look), ...inner]);
+  }
+
+  private touch(): void {
+    this.isDirty = true;
+    this.changed.fire();
+  }
+
+  private stall(): void {
+    this.stalled.fire();
+    this.touch();
+  }
+
+  private async listen(): Promise<CDPSession> {
+    const session = await this.page.context().newCDPSession(this.page);
+    const isTop = ({ frameId }: { frameId: string }) => frameId === this.frameId;
+    const arrive = (frame: { id: string; url: string; unreachableUrl?: string }) => {
+      [this.frameId, this.url, this.unreachableUrl] = [frame.id, frame.url, frame.unreachableUrl];
+      this.loadError = frame.unreachableUrl && (this.loadError ?? 'the page could not be loaded');
+    };
+    session
+      .on('Page.frameRequestedNavigation', (event) => {
+        if (isTop(event) && event.disposition === 'currentTab') this.pending.begin('load', PATIENCE_MS.start);
+      })
+      .on('Page.frameStartedLoading', (event) => {
+        if (!isTop(event)) return;
+        this.isBetweenPages = true;
+        this.pending.begin('load', PATIENCE_MS.load);
+      })
+      .on('Page.frameNavigated', ({ frame }) => {
+        if (frame.parentId) return;
+        arrive(frame);
+        this.isBetweenPages = false;
+        void this.refresh().then(() => this.touch());
+      })
+      .on('Page.navigatedWithinDocument', (event) => isTop(event) && (this.url = event.url))
+      .on('Page.domContentEventFired', () => {
+        this.expectReaction();
+        this.pending.begin('load', PATIENCE_MS.afterContent);
+      })
+      .on('Page.frameStoppedLoading', (event) => {
+        if (!isTop(event)) return;
+        this.isBetweenPages = false;
+        this.pending.end('load');
+      })
+      .on('Page.windowOpen', () => this.pending.begin('popup', PATIENCE_MS.popup))
+      .on('Page.javascriptDialogOpening', ({ url }) => (this.dialogUrl = url));
+    await Promise.all([
+      session.send('Page.getFrameTree').then(({ frameTree }) => arrive(frameTree.frame)),
+      this.frames.watch(session),
+    ]);
+    return session;
+  }
+}

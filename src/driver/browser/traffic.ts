@@ -1,0 +1,65 @@
+import type { Request } from 'playwright-core';
+import { appOfUrl } from '../origins';
+import type { Connection } from './connect';
+import { PATIENCE_MS, type Tab } from './tab';
+
+const AWAITED = ['document', 'fetch', 'xhr', 'script'];
+const DOWNLOAD_MS = 3_000;
+
+/** Has a step wait for the requests that it causes, and reports those that fail. */
+export function watchRequests(tab: Tab): void {
+  const fail = (request: Request, why: string) => {
+    const url = new URL(request.url());
+    if (url.pathname === '/favicon.ico') return;
+    const asker = appOfUrl(request.isNavigationRequest() ? url.href : request.frame().url()) ?? tab.app;
+    // A query may hold a token.
+    const address =
+      url.origin === tab.app?.id
+        ? url.pathname
+        : url.href.replace(/\/\/[^/]*@|[?#].*/g, (cut) => (cut[0] === '/' ? '//' : ''));
+    tab.notices.error(`${request.method()} ${address} failed: ${why}`, asker);
+  };
+  tab.page
+    .on('request', (request) => {
+      if (tab.isReacting && AWAITED.includes(request.resourceType()))
+        tab.pending.begin(request, PATIENCE_MS.request);
+    })
+    .on(
+      'response',
+      (response) => response.status() >= 400 && fail(response.request(), `${response.status()}`),
+    )
+    .on('requestfinished', (request) => tab.pending.end(request))
+    .on('requestfailed', (request) => {
+      const why = request.failure()?.errorText ?? '';
+      // Pages cancel requests all the time, and a download ends its own this way.
+      if (!/ERR_ABORTED|RESPONSE_CODE_FAILURE/.test(why)) fail(request, why);
+      tab.pending.end(request);
+    });
+}
+
+/** Tells a tab where its downloads went. */
+export function watchDownloads({ session }: Connection, tabOf: (frameId: string) => Tab | undefined): void {
+  const downloads = new Map<string, { tab: Tab; name: string; slow: NodeJS.Timeout }>();
+  session
+    .on('Browser.downloadWillBegin', ({ frameId, guid, suggestedFilename: name }) => {
+      const tab = tabOf(frameId);
+      if (!tab) return;
+      const tell = () =>
+        tab.notices.tell(`still downloading ${name}; a later step says where it went`, tab.app);
+      downloads.set(guid, { tab, name, slow: setTimeout(tell, DOWNLOAD_MS - 100) });
+      tab.pending.begin(guid, DOWNLOAD_MS);
+    })
+    .on('Browser.downloadProgress', ({ guid, state, filePath }) => {
+      const download = downloads.get(guid);
+      if (!download || state === 'inProgress') return;
+      const { tab, name, slow } = download;
+      const place = filePath ?? "the browser's download folder";
+      clearTimeout(slow);
+      downloads.delete(guid);
+      tab.notices.tell(
+        state === 'completed' ? `downloaded to ${place}` : `the download of ${name} failed`,
+        tab.app,
+      );
+      tab.pending.end(guid);
+    });
+}
