@@ -1,8 +1,10 @@
 import { isAbsolute, relative } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { within } from '../engine/abort';
 import type { App } from '../engine/model';
 import { Notifier } from '../engine/notifier';
 import type { Pause } from '../engine/ports';
+import { lastTraceback, type Traceback } from './traceback';
 
 /** The parts of the Debug Adapter Protocol that are read here. */
 export interface Message {
@@ -35,9 +37,12 @@ export interface Adapter {
 }
 
 const RESUMING = /^(continue|next|step(In|Out|Back)|reverseContinue|restart|disconnect|terminate)$/;
+const NOT_THE_USERS = /^<|(site-packages|node_modules)[\\/]/;
 const MAX_OUTPUT = 200_000;
 /** A pause is told without its place rather than late. */
 const LOOKUP_MS = 3_000;
+/** Output comes by way of the debugger, so it trails what the window shows. */
+const OUTPUT_LAG_MS = 60;
 
 /** A program under the debugger, as its adapters' messages tell of it. */
 export class Program {
@@ -46,7 +51,10 @@ export class Program {
   exitCode?: number;
   /** Why the adapter would not start it. */
   error?: string;
+  /** The last exception that it printed, without pausing. */
+  thrown?: Pause;
   private output = '';
+  private unscanned = '';
   /** A pause is absent while its place is being looked up. */
   private readonly stops = new Map<Adapter, { pause?: Pause }>();
 
@@ -57,6 +65,14 @@ export class Program {
 
   get pause(): Pause | undefined {
     return [...this.stops.values()].find(({ pause }) => pause)?.pause;
+  }
+
+  /** Waits for output that is on its way, but not for a program that never falls silent. */
+  async drain(): Promise<void> {
+    for (let round = 0, before; round < 4 && before !== this.output; round++) {
+      before = this.output;
+      await delay(OUTPUT_LAG_MS);
+    }
   }
 
   takeOutput(): string {
@@ -72,8 +88,7 @@ export class Program {
   }
 
   fromAdapter(adapter: Adapter, { event, command, success, message, body = {} }: Message): void {
-    if (event === 'output' && body?.category === 'stderr')
-      this.output = (this.output + (body.output ?? '')).slice(-MAX_OUTPUT);
+    if (event === 'output' && body?.category === 'stderr') this.printed(body.output ?? '');
     else if (event === 'process' && body?.systemProcessId && body.isLocalProcess !== false)
       this.pids.add(body.systemProcessId);
     else if (event === 'stopped') void this.stopped(adapter, body);
@@ -84,6 +99,14 @@ export class Program {
 
   resumed(adapter: Adapter): void {
     this.stops.delete(adapter);
+  }
+
+  private printed(text: string): void {
+    this.output = (this.output + text).slice(-MAX_OUTPUT);
+    const { traceback, rest } = lastTraceback(this.unscanned + text);
+    this.unscanned = rest.slice(-MAX_OUTPUT);
+    if (traceback)
+      this.thrown = { reason: 'exception', ...this.placeIn(traceback.frames), message: traceback.message };
   }
 
   private async stopped(adapter: Adapter, { reason = '', threadId, text }: Body): Promise<void> {
@@ -100,11 +123,11 @@ export class Program {
       reason === 'exception' ? ask('exceptionInfo') : undefined,
     ]);
     if (this.stops.get(adapter) !== stop) return;
-    const places = (trace?.stackFrames ?? []).flatMap(({ source, line }) =>
-      source?.path ? { file: this.shorten(source.path), line } : [],
+    const place = this.placeIn(
+      (trace?.stackFrames ?? []).flatMap(({ source, line }) =>
+        source?.path ? { path: source.path, line } : [],
+      ),
     );
-    // The user's own line says more than the library's that it called.
-    const place = places.find(({ file }) => !isAbsolute(file)) ?? places[0];
     // debugpy appends a note for its own display to the exception's name.
     const name = exception?.exceptionId?.replace(/\s+\(note: .*/s, '');
     const message = exception ? [...new Set([name, exception.description])].filter(Boolean).join(': ') : text;
@@ -112,7 +135,17 @@ export class Program {
     this.paused.fire();
   }
 
-  private shorten(path: string): string {
+  /** The user's own line says more than the library's that it called. */
+  private placeIn(frames: Traceback['frames']): Pick<Pause, 'file' | 'line'> | undefined {
+    const places = frames.map(({ path, line }) => ({ file: this.shorten(path), line }));
+    return places.find(({ file }) => !isAbsolute(file) && !NOT_THE_USERS.test(file)) ?? places[0];
+  }
+
+  private shorten(source: string): string {
+    // In a remote window, the editor turns paths into addresses.
+    const path = source.startsWith('vscode-remote://')
+      ? decodeURIComponent(source.replace(/^.+?\/\/[^/]*/, ''))
+      : source;
     const inside = this.folder && isAbsolute(path) ? relative(this.folder, path) : path;
     return inside.startsWith('..') ? path : inside;
   }

@@ -40,6 +40,8 @@ export class DebuggedPrograms implements Debugger {
       app: isGuarded || /^(https?|file):/.test(id) ? window.app : { ...program.app, aliases: [...names] },
       pause: () => program.pause,
       onPause: (listener) => program.paused.on(listener),
+      thrown: () => program.thrown,
+      drain: () => program.drain(),
       takeOutput: () => program.takeOutput(),
     };
   }

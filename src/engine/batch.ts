@@ -5,7 +5,7 @@ import { type Condition, DEFAULT_TIMEOUT_MS, hasTarget, type Step } from './lang
 import { label } from './lines';
 import { describeTarget, entryOf } from './locate';
 import type { Status, WindowInfo } from './model';
-import { stderrNotice, watchForPause } from './pause';
+import { stderrNotice, watchForException, watchForPause } from './pause';
 import { photograph } from './pictures';
 import type { Debuggee } from './ports';
 import { replayOf } from './replay';
@@ -35,6 +35,8 @@ export class Batch {
   latest?: Scene;
   /** An expect that already held proves nothing about the input that came after. */
   private readonly heldAlready = new Set<Condition[]>();
+  /** Since the last step that was not a wait. */
+  private exceptions?: ReturnType<typeof watchForException>;
   private readonly end: number;
   private stepStart: number;
 
@@ -168,9 +170,12 @@ export class Batch {
       if (step.do !== 'launch') debuggee = run.window && call.desk.debug?.owning(run.window);
       // Where it is paused is as private as its window.
       if (debuggee) await call.require(run.target, step.do === 'wait' ? 'view' : 'control');
+      if (step.do !== 'wait' || !this.exceptions)
+        this.exceptions = debuggee && watchForException(debuggee, call.desk.secrets);
       paused = watchForPause(debuggee, call.desk.secrets);
       call.signal = AbortSignal.any([callSignal, paused.signal]);
       result = await this.perform(run);
+      if (debuggee && run.sent) await call.guard(() => debuggee!.drain());
     } catch (error) {
       const isHeldUp = !run.sent && error === paused?.signal.reason;
       result = isHeldUp
@@ -214,7 +219,13 @@ export class Batch {
     if (effect.status === 'sent') this.unproven.push(this.reports.length);
     if (!expect) return effect;
 
-    const { holds, seen, scene } = await awaitConditions(this.call, run.target, expect, run.deadline);
+    const { holds, seen, scene } = await awaitConditions(
+      this.call,
+      run.target,
+      expect,
+      run.deadline,
+      this.exceptions?.happened,
+    );
     run.latest = scene;
     if (!holds) return { status: holds === false ? 'failed' : 'unknown', detail: seen() };
     if (!this.heldAlready.has(expect)) this.unproven = [];
@@ -233,6 +244,7 @@ export class Batch {
       return gate.allows({ app: notice.app }, 'view') ? notice.text : [];
     });
     return [
+      ...(this.exceptions?.notice() ?? []),
       ...stderrNotice(debuggee ?? desk.debug?.owning(window), desk.secrets),
       ...reported.slice(0, 5).map((notice) => `app: ${this.call.quote(notice, 240)}`),
       ...(reported.length > 5 ? [`app: ${reported.length - 5} more messages`] : []),

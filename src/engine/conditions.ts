@@ -257,10 +257,13 @@ export async function awaitConditions(
   window: WindowInfo,
   conditions: Condition[],
   deadline: number,
+  isHopeless?: () => boolean,
 ) {
   for (;;) {
+    // Asked before the read, so that the answer is from after whatever ended the hope.
+    const isLast = isHopeless?.();
     const result = await check(call, window, conditions, deadline);
-    if (result.holds || result.scene.layers.length === 0 || !(await call.pause(window, deadline)))
+    if (result.holds || isLast || result.scene.layers.length === 0 || !(await call.pause(window, deadline)))
       return result;
   }
 }

@@ -5,11 +5,14 @@ const CAUSES: Record<string, string> = { exception: ' on an exception', breakpoi
 const MAX_STDERR = 600;
 
 /** Why the program does not answer, and what to do about it. */
-export function describePause({ reason, file, line, message }: Pause, quote: Quote): string {
-  const cause = CAUSES[reason.split(' ').at(-1)!] ?? '';
+export function describePause(pause: Pause, quote: Quote): string {
+  const cause = CAUSES[pause.reason.split(' ').at(-1)!] ?? '';
+  return `the program is paused${cause}${whereAndWhy(pause, quote)}. Launch its configuration to start again, or ask the user to continue it`;
+}
+
+function whereAndWhy({ file, line, message }: Pause, quote: Quote): string {
   const place = file === undefined ? '' : ` at ${quote(`${file}:${line}`, 300)}`;
-  const why = message ? `: ${quote(message, 400)}` : '';
-  return `the program is paused${cause}${place}${why}. Launch its configuration to start again, or ask the user to continue it`;
+  return message ? `${place}: ${quote(message, 400)}` : place;
 }
 
 /** A signal that fires with the pause's description. Dispose of it to stop listening. */
@@ -22,6 +25,22 @@ export function watchForPause(debuggee: Debuggee | undefined, secrets: Secrets) 
   const stopListening = debuggee?.onPause(look);
   look();
   return { signal: controller.signal, dispose: () => stopListening?.() };
+}
+
+/** Tells of the exceptions that a program prints from now on. */
+export function watchForException(debuggee: Debuggee, secrets: Secrets) {
+  const earlier = debuggee.thrown();
+  let told = earlier;
+  return {
+    happened: () => debuggee.thrown() !== earlier,
+    /** Each is told once. */
+    notice(): string[] {
+      const thrown = debuggee.thrown();
+      if (!thrown || thrown === told) return [];
+      told = thrown;
+      return [`exception${whereAndWhy(thrown, (text, max) => secrets.quote(text, max))}`];
+    },
+  };
 }
 
 /** The end of what the program has written, where a traceback says most. */

@@ -109,6 +109,10 @@ export interface Debuggee {
   pause(): Pause | undefined;
   /** Returns a function that stops listening. */
   onPause(listener: () => void): () => void;
+  /** The last exception that it printed without pausing. */
+  thrown(): Pause | undefined;
+  /** Resolves once what it has written so far has arrived. */
+  drain(): Promise<void>;
   /** What it wrote to stderr since the last call. */
   takeOutput(): string;
 }

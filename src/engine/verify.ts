@@ -1,6 +1,7 @@
 import type { Call } from './call';
 import { awaitConditions } from './conditions';
 import { type Condition, DEFAULT_TIMEOUT_MS } from './language';
+import { stderrNotice } from './pause';
 import { photograph } from './pictures';
 import { replayOf } from './replay';
 import { type Outcome, UNTRUSTED } from './report';
@@ -23,6 +24,7 @@ export async function verify(call: Call, request: VerifyRequest): Promise<Outcom
   const { holds, seen, scene } = await awaitConditions(call, window, expect, deadline);
   const status = holds ? 'verified' : holds === false ? 'failed' : 'unknown';
   const detail = seen();
+  const notices = stderrNotice(call.desk.debug?.owning(window), call.desk.secrets);
   const step = { do: 'wait' as const, window: request.window, expect, timeout_ms };
   await call.witness.step?.(
     {
@@ -32,13 +34,13 @@ export async function verify(call: Call, request: VerifyRequest): Promise<Outcom
       status,
       summary: 'verify',
       detail,
-      notices: [],
+      notices,
       window,
       durationMs: call.now() - start,
     },
     scene,
   );
   const shot = request.screenshot ? await photograph(call, scene) : undefined;
-  const lines = [`${status}: ${detail}`, shot?.line, !holds && UNTRUSTED];
+  const lines = [`${status}: ${detail}`, ...notices, shot?.line, (!holds || notices.length > 0) && UNTRUSTED];
   return { status, text: lines.filter(Boolean).join('\n'), picture: shot?.picture, window };
 }

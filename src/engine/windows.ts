@@ -73,7 +73,8 @@ export async function selectWindow(call: Call, selector: string): Promise<Window
   if (entry && call.desk.desktop.isCurrent(entry.window.id))
     throw new Refusal(`window ${shown} has closed. ${open}`);
   if (entry || Refs.resembles(selector)) throw new Refusal(`${shown} ${STALE_REF}. ${open}`);
-  if (/^debug:$/i.test(selector)) throw new NotYet(`no program being debugged has a window. ${open}`);
+  if (/^debug:$/i.test(selector))
+    throw new NotYet(`no program being debugged has a window; use a launch step with configuration. ${open}`);
   throw new NotYet(`no window matches ${shown}. ${open}`);
 }
 

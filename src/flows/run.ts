@@ -139,6 +139,9 @@ async function lastPicture(journal: Journal, session: string): Promise<string | 
 /** Quoted text may hold the same words. */
 const MISS = /^expected ((?:"(?:[^"\\]|\\.)*"|[^"])*?), but (.*)$/s;
 
+/** They mean nothing once the run is over. */
+const withoutRefs = (text: string) => text.replace(/("(?:[^"\\]|\\.)*")| \[[a-z]+\d+\]/g, '$1');
+
 function failureOf(flow: Flow, reports: StepReport[], outcome: Outcome): Failure | undefined {
   const { status = 'unknown', text } = outcome;
   if (status === 'verified' || status === 'sent') return undefined;
@@ -147,8 +150,15 @@ function failureOf(flow: Flow, reports: StepReport[], outcome: Outcome): Failure
     const line = flow.lines[reports.length] ?? flow.lines.at(-1)!;
     return { status, line, message: text.replace(/^\w+: /, '') };
   }
-  const { index, summary, detail = '', notices } = stopped;
+  const { index, summary, notices } = stopped;
+  const detail = withoutRefs(stopped.detail ?? '');
   const [, expected, actual] = (status === 'failed' && MISS.exec(detail)) || [];
   const message = [`step ${index + 1}, ${summary}: ${detail}`, ...notices].join('\n');
-  return { status, line: flow.lines[index]!, message, expected, actual };
+  return {
+    status,
+    line: flow.lines[index]!,
+    message,
+    expected,
+    actual: actual?.replace(/^(what is shown|it) is\s/, ''),
+  };
 }
