@@ -46,6 +46,12 @@ export function invoke<T>(
     signature,
     body,
   };
+  // One write for all the calls of a turn costs far less than one for each.
+  const { stream } = via.connection;
+  if (!stream.writableCorked) {
+    stream.cork();
+    setImmediate(() => stream.uncork());
+  }
   return new Promise((resolve, reject) =>
     via.invoke(message, (error: Error | null | undefined, ...values: unknown[]) =>
       error ? reject(error) : resolve((values.length > 1 ? values : values[0]) as T),
