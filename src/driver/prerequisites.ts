@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { basename, join, resolve } from 'node:path';
 import { messageOf } from '../engine/errors';
+import { findBrowser } from './find-browser';
 import { findProgram } from './installed';
 import { CUA_VERSION, HOST_TARGET, integrityOf, nativeFile } from './native-files';
 import { type Permission, readPermissions } from './permissions';
@@ -39,6 +40,8 @@ export interface PrerequisiteOptions {
   dist: string;
   desktop: DesktopChoice;
   env: NodeJS.ProcessEnv;
+  /** The browser that the user has chosen, if any. */
+  browserPath?: string;
   /** macOS permissions are listed only with this, because only a driver child can read them. */
   supervisor?: Supervisor;
   l10n?: Localizer;
@@ -148,21 +151,21 @@ async function library(context: Context): Promise<Finding> {
   return missing.length > 0 ? notInstalled(context, missing) : met(`Cua Driver ${CUA_VERSION}`);
 }
 
-async function browser({ env, l10n }: Context): Promise<Finding> {
-  const windowsRoots = [env.LOCALAPPDATA, env.ProgramFiles, env['ProgramFiles(x86)']];
-  const candidates = [
-    ...['google-chrome', 'microsoft-edge', 'chromium', 'chromium-browser'],
-    ...['Google Chrome', 'Microsoft Edge', 'Chromium'].map(
-      (app) => `/Applications/${app}.app/Contents/MacOS/${app}`,
-    ),
-    ...windowsRoots.flatMap((root) =>
-      root
-        ? [join(root, 'Google/Chrome/Application/chrome'), join(root, 'Microsoft/Edge/Application/msedge')]
-        : [],
-    ),
-  ];
-  const found = (await Promise.all(candidates.map((name) => findProgram(name, env, '/')))).find(Boolean);
+async function browser({ env, browserPath, l10n }: Context): Promise<Finding> {
+  const found = await findBrowser(env, browserPath);
   if (found) return met(basename(found));
+  const chosen = browserPath || env.COMPUTER_USE_BROWSER;
+  if (chosen) {
+    return {
+      ok: false,
+      detail: l10n.t('There is no program at {0}', chosen),
+      cure: l10n.t(
+        'Correct or clear {0}.',
+        browserPath ? 'computerUse.browser.path' : 'COMPUTER_USE_BROWSER',
+      ),
+      fix: { kind: 'setting', setting: 'computerUse.browser.path' },
+    };
+  }
   return {
     ok: false,
     detail: l10n.t('No browser was found, so web pages cannot be opened'),

@@ -70,6 +70,7 @@ export const permissionsFeature: Feature = (service) => {
       dist: context.asAbsolutePath('dist'),
       desktop: runtime.driver.stage.isPrivate ? 'private' : 'user',
       env: process.env,
+      browserPath: service.settings.get('browser.path'),
       supervisor: runtime.driver.supervisor,
       l10n,
     });

@@ -43,8 +43,8 @@ async function browserOf(context: BrowserContext): Promise<Pick<Connection, 'con
   const session = await context.browser()!.newBrowserCDPSession();
   const [{ processInfo }] = await Promise.all([
     session.send('SystemInfo.getProcessInfo'),
-    // The browser's own way never overwrites a file, and still stops dangerous ones.
-    session.send('Browser.setDownloadBehavior', { behavior: 'default', eventsEnabled: true }),
+    // The browser's own way never overwrites a file, and still stops dangerous ones. Electron may refuse.
+    session.send('Browser.setDownloadBehavior', { behavior: 'default', eventsEnabled: true }).catch(() => {}),
   ]);
   return { context, session, pid: processInfo.find(({ type }) => type === 'browser')!.id };
 }
