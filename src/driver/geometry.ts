@@ -1,4 +1,4 @@
-import type { Rect } from '../engine/model';
+import type { Point, Rect } from '../engine/model';
 
 /** Undefined if they do not overlap. */
 export function intersection(a: Rect, b: Rect): Rect | undefined {
@@ -17,3 +17,6 @@ export function union(a: Rect, b: Rect): Rect {
     height: Math.max(a.y + a.height, b.y + b.height) - y,
   };
 }
+
+export const contains = ({ x, y, width, height }: Rect, point: Point): boolean =>
+  point.x >= x && point.y >= y && point.x < x + width && point.y < y + height;

@@ -203,7 +203,7 @@ function judgePlace(call: Call, scene: Scene, place: Place, condition: Condition
       state('checked', condition.checked, control.checked),
       state('selected', condition.selected, control.selected ?? row?.selected),
       state('enabled', condition.enabled, !control.disabled),
-      state('focused', condition.focused, control.focused ?? false),
+      state('focused', condition.focused, control.focused ?? (place.stableIds ? false : undefined)),
     ].flat(),
   );
 }

@@ -140,7 +140,7 @@ function isReachable(place: Place, front: Place): boolean {
 }
 
 function byRef(call: Call, scene: Scene, target: Target): Place {
-  const { control: known } = entryOf(call, target.ref!);
+  const { control: known, hadTwin } = entryOf(call, target.ref!);
   const wanted = describeTarget(call, target);
   if (!known) throw new Refusal(`${wanted} is a window, not a control; pass it as window`);
   if (
@@ -155,7 +155,7 @@ function byRef(call: Call, scene: Scene, target: Target): Place {
     throw unread
       ? new NotYet(`${wanted} was not found: ${unread}`)
       : new Refusal(`${wanted} is gone; observe again`);
-  if (twin)
+  if (twin || hadTwin)
     throw new Refusal(
       `several controls look like ${wanted}, and this app does not tell them apart; use name with nth`,
     );

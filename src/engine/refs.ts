@@ -5,6 +5,8 @@ export interface RefEntry {
   window: WindowInfo;
   /** Absent in a window's own ref. */
   control?: { identity: string; fingerprint: string; role: string; name: string };
+  /** Nothing told it from a sibling, so the one that is left later may be the other. */
+  hadTwin?: boolean;
 }
 
 const MAX_REFS = 50_000;
@@ -46,14 +48,14 @@ export class Refs {
     } = place;
     if (!place.parent) return this.forWindow(window);
     const control = { identity: identityOf(place), fingerprint: fingerprintOf(place), role, name };
-    const twin = place.stableIds
-      ? 0
-      : place.parent.control.children
-          .filter((other) => other.role === role && other.name === name)
-          .indexOf(place.control);
+    const twins = place.stableIds
+      ? []
+      : place.parent.control.children.filter((other) => other.role === role && other.name === name);
+    const hadTwin = twins.length > 1;
+    const twin = hadTwin ? twins.indexOf(place.control) : -1;
     // A tab keeps its id across origins, and its refs must not.
     const key = [window.id, window.app.id, control.identity, control.fingerprint, twin].join('\n');
-    return this.issue(key, { window, control });
+    return this.issue(key, { window, control, hadTwin });
   }
 
   get(ref: string): RefEntry | undefined {

@@ -3,6 +3,7 @@ import type { Backend, Parent } from '../protocol';
 /** Each backend is loaded only in the child that serves it. */
 const backends: Record<string, (parent: Parent) => Promise<Backend>> = {
   atspi: async (parent) => (await import('../atspi/backend')).createAtspiBackend(parent),
+  cua: async (parent) => (await import('../cua')).openBackend(parent, __dirname),
 };
 
 export function createBackend(kind: string, parent: Parent): Promise<Backend> {

@@ -1,0 +1,134 @@
+import { NotYet, Refusal } from '../../engine/errors';
+import type { Operation, Rect, Tree } from '../../engine/model';
+import type { Query, Seen } from '../../engine/ports';
+import { flatten, type Node } from './nodes';
+import type { Listed, Platform } from './platform';
+import { Snapshot, type WindowState } from './snapshot';
+import type { Tools } from './tools';
+import { rivalOf } from './visibility';
+import { addressOf, idOf, type WindowList } from './window-list';
+
+/** A read older than this is made again before it is acted on. */
+const FRESH_MS = 300;
+/** The driver takes milliseconds a control, so a shorter walk would cut ordinary windows. */
+const WALK_MS = { min: 3_000, max: 5_000 };
+const ANSWER_MS = 2_000;
+/** Past its own default depth of 25 the driver cuts a tree without saying so. */
+const LIMITS = { max_elements: 5_000, max_depth: 200 };
+
+const NOT_RESPONDING = 'the app is not responding';
+
+/** Reads trees and operates controls through the driver's tokens. */
+export class CuaControls {
+  private last?: { id: string; snapshot: Snapshot; at: number; hasTokens: boolean };
+
+  constructor(
+    private readonly tools: Tools,
+    private readonly windows: WindowList,
+    private readonly platform: Platform,
+  ) {}
+
+  /** Input has been sent, so nothing that was read still holds. */
+  forget(): void {
+    this.last = undefined;
+  }
+
+  /** Whether the last read found a menu open. */
+  get showsMenu(): boolean {
+    return (
+      !!this.last &&
+      flatten([this.last.snapshot.root]).some(({ reading }) => reading.overlay && reading.role !== 'dialog')
+    );
+  }
+
+  voidTokens(id: string): void {
+    if (this.last?.id === id) this.last.hasTokens = false;
+  }
+
+  async read(id: string, { timeoutMs }: Query): Promise<Tree> {
+    try {
+      return (await this.windows.inTurn(id, () => this.snapshot(id, timeoutMs))).tree;
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const root = { id: 'root', role: 'window', name: '', can: [], children: [] };
+      return { root, stableIds: false, problem: error.message };
+    }
+  }
+
+  perform(id: string, control: Seen, operation: Operation): Promise<void> {
+    return this.windows.inTurn(id, async () => {
+      const { node } = await this.current(id, control, true);
+      if (!node.reading.can.includes(operation.kind)) throw new NotYet('the control does not allow that now');
+      const window = await this.windows.find(id);
+      await this.requireAnswer(window, ANSWER_MS);
+      const target = { pid: window.pid, element_token: node.row!.element!.element_token };
+      this.forget();
+      switch (operation.kind) {
+        case 'setText':
+          return this.tools.act('set_value', { ...target, value: operation.text });
+        case 'setNumber':
+          return this.tools.act('set_value', { ...target, value: String(operation.value) });
+        default:
+          return this.tools.act('click', target);
+      }
+    });
+  }
+
+  locate(id: string, control: Seen): Promise<Rect> {
+    return this.windows.inTurn(id, async () => {
+      const { node, snapshot } = await this.current(id, control, false);
+      const byPixels = 'take a screenshot and use x and y';
+      if (!node.row?.element) throw new Refusal(`the driver does not say where that is; ${byPixels}`);
+      if (!node.visible)
+        throw new Refusal('that is hidden or out of view; scroll with a direction until it shows');
+      if (rivalOf(node, snapshot.root))
+        throw new Refusal(
+          `that may be out of view, as another control is in its place; scroll, or ${byPixels}`,
+        );
+      return node.visible;
+    });
+  }
+
+  private async current(
+    id: string,
+    seen: Seen,
+    needsTokens: boolean,
+  ): Promise<{ node: Node; snapshot: Snapshot }> {
+    const { last } = this;
+    const isFresh =
+      last?.id === id && performance.now() - last.at < FRESH_MS && (last.hasTokens || !needsTokens);
+    const { snapshot } = isFresh ? last : await this.snapshot(id, ANSWER_MS);
+    const node = snapshot.find(seen.id);
+    if (!node || node.reading.checked !== seen.checked) throw new NotYet('the control has changed or gone');
+    if (node.reading.disabled) throw new NotYet('the control is disabled');
+    return { node, snapshot };
+  }
+
+  private async snapshot(id: string, timeoutMs: number): Promise<{ snapshot: Snapshot; tree: Tree }> {
+    const listed = await this.windows.listed();
+    const window = listed.find((other) => idOf(other) === id);
+    if (!window) throw new Refusal('the window has closed');
+    await this.requireAnswer(window, timeoutMs);
+    const walk = (window_id: number) =>
+      this.tools.ask<WindowState>('get_window_state', {
+        ...addressOf({ ...window, window_id }),
+        ...LIMITS,
+        include_screenshot: false,
+        timeout_ms: Math.round(Math.min(Math.max(timeoutMs, WALK_MS.min), WALK_MS.max)),
+      });
+    const titles = listed
+      .filter((other) => other.pid === window.pid && other !== window)
+      .map(({ title }) => title);
+    const snapshot = new Snapshot(await walk(window.window_id), window.bounds, this.platform.dialect, titles);
+    for (const popup of snapshot.unreadPopups.slice(-2))
+      snapshot.addPopup(popup, await walk(popup.window_id).catch(() => ({})));
+    const tree = snapshot.tree();
+    this.last = { id, snapshot, at: performance.now(), hasTokens: true };
+    return { snapshot, tree };
+  }
+
+  /** The driver reports success on a frozen app, where the input would wait and land later. */
+  private async requireAnswer(window: Listed, timeoutMs: number): Promise<void> {
+    if (!(await this.platform.host.answers(window, timeoutMs))) throw new Refusal(NOT_RESPONDING);
+  }
+}

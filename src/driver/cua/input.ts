@@ -1,0 +1,133 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Refusal } from '../../engine/errors';
+import type { Chord, Input, Modifier } from '../../engine/model';
+import type { Parent } from '../protocol';
+import type { Foreground } from './foreground';
+import type { Listed, Platform } from './platform';
+import type { Tools } from './tools';
+
+/** The driver cannot be interrupted, so text goes in pieces that take it less than a Stop may. */
+const PIECES = /[\n\t]|[^\n\t]{1,6}/gu;
+const KEY_OF: Record<string, string> = { '\n': 'enter', '\t': 'tab' };
+const DOUBLE_CLICK_MS = 500;
+const DRAG = { duration_ms: 300, steps: 15 };
+const MAX_NOTCHES = 50;
+const ANSWER_MS = 3_000;
+
+type Call = [tool: string, args: object];
+
+/** Pointer and key input, through the driver's tools for the whole desktop. */
+export class Sender {
+  private halted = false;
+  private lastClick = { x: NaN, y: NaN, at: 0 };
+
+  constructor(
+    private readonly tools: Tools,
+    private readonly foreground: Foreground,
+    private readonly platform: Platform,
+    private readonly parent: Parent,
+  ) {}
+
+  /** Input under way stops before its next call to the driver. */
+  halt(): void {
+    this.halted = true;
+  }
+
+  /** With no window, the input goes to whatever is there. */
+  async send(window: Listed | undefined, input: Input): Promise<void> {
+    const {
+      foreground,
+      platform: { host },
+    } = this;
+    this.halted = false;
+    // A key that cannot be pressed is refused before anything moves.
+    if (input.kind === 'chord') this.callsFor(input);
+    if (input.kind === 'click') await this.restBefore(input);
+    await foreground.borrow();
+    const points = 'at' in input ? [input.at, ...('to' in input ? [input.to] : [])] : [];
+    if (window && !(await host.answers(window, ANSWER_MS))) throw new Refusal('the app is not responding');
+    if (window) await foreground.reach(window, points);
+    if (points[0]) await foreground.moveTo(points[0]);
+    const focus = await host.focused();
+    await this.parent.holding(['input']);
+    try {
+      for (const [index, [tool, args]] of this.callsFor(input).entries()) {
+        if (this.halted) throw new Error('input was stopped');
+        if (index > 0 && input.kind === 'text' && (await host.focused()) !== focus)
+          throw new Error('the window lost the focus part of the way through the text');
+        await this.tools.act(tool, { ...args, scope: 'desktop' }).catch((error: Error) => {
+          throw index > 0 ? new Error(error.message) : error;
+        });
+      }
+    } catch (error) {
+      await host.releaseAll();
+      throw error;
+    } finally {
+      await this.parent.holding([]);
+    }
+    if (input.kind === 'click') this.lastClick = { ...input.at, at: performance.now() };
+    await foreground.note(window);
+  }
+
+  /** Two quick clicks on one spot would be taken for a double click. */
+  private async restBefore(click: Input & { kind: 'click' }): Promise<void> {
+    const { x, y, at } = this.lastClick;
+    if (!click.repeatable && Math.hypot(click.at.x - x, click.at.y - y) < 10)
+      await delay(Math.max(0, at + DOUBLE_CLICK_MS - performance.now()));
+  }
+
+  private callsFor(input: Input): Call[] {
+    if (input.kind === 'chord') return [this.press(input.chord)];
+    if (input.kind === 'text') {
+      return (input.text.match(PIECES) ?? []).map((text) =>
+        Object.hasOwn(KEY_OF, text)
+          ? this.press({ key: KEY_OF[text]!, modifiers: [] })
+          : ['type_text', { text }],
+      );
+    }
+    const { x, y } = this.foreground.inPixels(input.at);
+    switch (input.kind) {
+      case 'hover':
+        return [];
+      case 'click':
+        return [
+          [
+            'click',
+            { x, y, button: input.button, count: input.count, modifier: this.names(input.modifiers) },
+          ],
+        ];
+      case 'drag': {
+        const to = this.foreground.inPixels(input.to);
+        const ends = { from_x: x, from_y: y, to_x: to.x, to_y: to.y };
+        return [['drag', { ...ends, ...DRAG, button: input.button, modifier: this.names(input.modifiers) }]];
+      }
+      case 'wheel': {
+        const { direction, pages, over } = input;
+        const page = direction === 'up' || direction === 'down' ? over.height : over.width;
+        const notches = Math.max(1, Math.round((pages * page) / this.platform.dialect.notch(page)));
+        return Array.from({ length: Math.ceil(notches / MAX_NOTCHES) }, (_, turn) => [
+          'scroll',
+          { x, y, direction, by: 'line', amount: Math.min(MAX_NOTCHES, notches - turn * MAX_NOTCHES) },
+        ]);
+      }
+    }
+  }
+
+  private press(chord: Chord): Call {
+    const { dialect, host } = this.platform;
+    const isCharacter = [...chord.key].length === 1;
+    const spelled = isCharacter ? host.respell(chord) : chord;
+    if (!spelled && chord.modifiers.length === 0) return ['type_text', { text: chord.key }];
+    // On Windows the driver takes a name that it does not know for its first letter.
+    const key =
+      spelled && (Object.hasOwn(dialect.keys, spelled.key) ? dialect.keys[spelled.key] : spelled.key);
+    if (!key || /^f(1[3-9]|2\d)$/.test(key))
+      throw new Refusal(`the key ${JSON.stringify(chord.key)} cannot be pressed here`);
+    const modifiers = this.names(spelled.modifiers);
+    return modifiers.length > 0 ? ['hotkey', { keys: [...modifiers, key] }] : ['press_key', { key }];
+  }
+
+  private names(modifiers: Modifier[]): string[] {
+    return [...new Set(modifiers.map((modifier) => this.platform.dialect.modifiers[modifier]))];
+  }
+}

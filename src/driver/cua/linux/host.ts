@@ -1,0 +1,47 @@
+import { Display } from '../../x11/display';
+import { ping } from '../../x11/ping';
+import { Windows } from '../../x11/windows';
+import type { Host, Listed } from '../platform';
+
+const KEY_UP = 3;
+const BUTTON_UP = 5;
+
+/** On Linux this backend runs on X11 alone. */
+export async function openHost(): Promise<Host> {
+  const display = await Display.open(() => process.exit(1));
+  const list = new Windows(display);
+  const find = async ({ window_id }: Listed) =>
+    (await list.layout()).windows.find(({ xid }) => xid === window_id);
+  return {
+    async describe() {
+      const { windows } = await list.layout();
+      return new Map(
+        windows.map(({ xid, app, lineage, modal, minimized, owner }) => [
+          xid,
+          { app, lineage, modal, minimized, owner: windows.find(({ id }) => id === owner)?.xid },
+        ]),
+      );
+    },
+    focused: async () => (await list.layout()).windows.find(({ focused }) => focused)?.xid,
+    async windowAt({ x, y }) {
+      const { windows, popups } = await list.layout();
+      const { child } = await display.ask('TranslateCoordinates', display.root, display.root, x, y);
+      const hit = windows.find(({ frame }) => frame === child) ?? popups.find(({ xid }) => xid === child);
+      return { window: hit?.xid, pid: hit?.pid };
+    },
+    answers: async (window, timeoutMs) => ping(display, await find(window), timeoutMs),
+    close({ window_id }) {
+      display.message('app', window_id, 'WM_PROTOCOLS', [display.atoms.WM_DELETE_WINDOW, 0]);
+      return display.sync();
+    },
+    respell: (chord) => (/^[!-~]$/.test(chord.key) ? chord : undefined),
+    releaseAll() {
+      // The server ignores the release of what is not down.
+      const release = (type: number, code: number) =>
+        display.tell('xtest.FakeInput', type, code, 0, display.root, 0, 0);
+      for (const button of [1, 2, 3]) release(BUTTON_UP, button);
+      for (let keycode = 8; keycode <= 255; keycode++) release(KEY_UP, keycode);
+      return display.sync();
+    },
+  };
+}

@@ -1,0 +1,60 @@
+import type { Rect } from '../../engine/model';
+import { mentions } from '../../engine/names';
+import type { Dialect, Reading } from './platform';
+import type { Row } from './rows';
+
+export interface Node {
+  reading: Reading;
+  children: Node[];
+  /** A menu or menu bar that the driver has no row for has none. */
+  row?: Row;
+  /** The part of its frame that is thought to be on screen. */
+  visible?: Rect;
+}
+
+const CAPTIONED = /^(button|checkbox|radio|switch|link|tab|option|listitem|menuitem.*)$/;
+const LEAVES =
+  /^(button|checkbox|radio|switch|link|text|img|textbox|slider|spinbutton|scrollbar|cell|columnheader|rowheader|canvas)$/;
+
+export const flatten = (nodes: Node[]): Node[] => nodes.flatMap((node) => [node, ...flatten(node.children)]);
+
+/** Puts rows into a tree, as far as their depths and the driver's `parent_index` tell. */
+export function nest(rows: Row[], dialect: Dialect): Node[] {
+  const roots: Node[] = [];
+  const open: { row: Row; node?: Node }[] = [];
+  for (const [index, row] of rows.entries()) {
+    const stranger = open.findIndex(({ row: above }) => {
+      const number = above.element?.element_index;
+      return (
+        above.depth >= row.depth ||
+        (row.element && number !== undefined && number > (row.element.parent_index ?? -1))
+      );
+    });
+    if (stranger >= 0) open.length = stranger;
+    if (open.some((above) => !above.node || dialect.hidesContent?.(above.row))) {
+      open.push({ row });
+      continue;
+    }
+    const reading = dialect.read(row, rows[index + 1], open.at(-1)?.node!.reading);
+    const node = reading && { reading, row, children: [] };
+    if (node) (open.findLast((above) => holds(above.node!, node))?.node!.children ?? roots).push(node);
+    open.push({ row, node });
+  }
+  for (const node of flatten(roots)) nameFromCaption(node);
+  return roots;
+}
+
+function holds(parent: Node, child: Node): boolean {
+  const { role, name } = parent.reading;
+  if (!LEAVES.test(role)) return true;
+  if (role === 'cell') return child.row!.depth === parent.row!.depth + 1;
+  const isCaption = CAPTIONED.test(role) && child.reading.role === 'text';
+  return (
+    isCaption && (name ? mentions(name, child.reading.name) : child.row!.depth === parent.row!.depth + 1)
+  );
+}
+
+function nameFromCaption({ reading, children }: Node): void {
+  if (reading.name || !CAPTIONED.test(reading.role)) return;
+  reading.name = children.find((child) => child.reading.role === 'text')?.reading.name ?? '';
+}

@@ -1,0 +1,60 @@
+import type { Chord, Control, Modifier, Point, Rect, WindowInfo } from '../../engine/model';
+import type { Permission } from '../permissions';
+import type { Row } from './rows';
+
+/** What a row means, apart from where it is. */
+export type Reading = Omit<Control, 'id' | 'children'>;
+
+/** How the driver speaks on one operating system. */
+export interface Dialect {
+  /** Undefined for a row that is to go, with all that it holds. */
+  read(row: Row, next: Row | undefined, parent: Reading | undefined): Reading | undefined;
+  /** Whether what the row holds is not shown, as on a tab that is not selected. */
+  hidesContent?(row: Row): boolean;
+  /** The driver says where menus are open, and a closed one's items may have a position all the same. */
+  listsPopups?: boolean;
+  /** The driver's names for our keys, where they differ. Undefined for one that it cannot press. */
+  keys: Record<string, string | undefined>;
+  modifiers: Record<Modifier, string>;
+  /** About how far one notch of the driver's wheel scrolls a pane of this length. */
+  notch(length: number): number;
+}
+
+/** A window as `list_windows` gives it. */
+export interface Listed {
+  window_id: number;
+  pid: number;
+  app_name: string;
+  title: string;
+  bounds: Rect;
+  z_index: number | null;
+  is_on_screen: boolean;
+}
+
+export interface WindowFacts extends Pick<WindowInfo, 'app' | 'lineage' | 'modal' | 'minimized'> {
+  owner?: number;
+}
+
+/** What the driver leaves to the operating system. Windows go by the driver's numbers. */
+export interface Host {
+  /** Has no entry for what is not an app's window. */
+  describe(windows: Listed[]): Promise<Map<number, WindowFacts>>;
+  focused(): Promise<number | undefined>;
+  /** The top-level window, menus included, that a click at this point would reach. */
+  windowAt(point: Point): Promise<{ window?: number; pid?: number }>;
+  /** Resolves with true once the window's app has caught up with its events. */
+  answers(window: Listed, timeoutMs: number): Promise<boolean>;
+  /** As its close button does. */
+  close(window: Listed): Promise<void>;
+  /** The chord to ask the driver for, so that this one is pressed on the user's keyboard layout. */
+  respell(chord: Chord): Chord | undefined;
+  /** Lets go of every key and button that is down. */
+  releaseAll(): Promise<void>;
+  permissions?(): Record<Permission, boolean>;
+  requestPermission?(permission: Permission): void;
+}
+
+export interface Platform {
+  dialect: Dialect;
+  host: Host;
+}

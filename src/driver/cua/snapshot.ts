@@ -1,0 +1,112 @@
+import { createHash } from 'node:crypto';
+import type { Control, Rect, Tree } from '../../engine/model';
+import { markSecrets, nameFields } from './fields';
+import { gatherMenus, isShown, itemsIn, menuOf } from './menus';
+import { flatten, nest, type Node } from './nodes';
+import type { Dialect } from './platform';
+import { type Element, rowsOf } from './rows';
+import { clip, clipToScrollBars } from './visibility';
+
+export interface Popup {
+  window_id: number;
+  bounds: Rect;
+}
+
+/** What `get_window_state` answers. */
+export interface WindowState {
+  tree_markdown?: string;
+  elements?: Element[];
+  popups?: Popup[];
+  truncated?: boolean;
+  truncation_reason?: string;
+  nodes_pending?: number;
+  degraded?: boolean;
+}
+
+/** One read of a window. The driver's tokens in it last until the next. */
+export class Snapshot {
+  readonly root: Node;
+  private readonly popups: Popup[];
+  private readonly nodes = new Map<string, Node>();
+
+  constructor(
+    private readonly state: WindowState,
+    private readonly bounds: Rect,
+    private readonly dialect: Dialect,
+    /** The titles of its app's other windows, which Windows also shows inside their owner. */
+    otherTitles: string[] = [],
+  ) {
+    // Toolkits keep tiny windows off screen to hold their grabs.
+    this.popups = (state.popups ?? []).filter(({ bounds }) => bounds.width > 10);
+    const isElsewhere = ({ row, reading }: Node) =>
+      row!.role === 'Window' && otherTitles.includes(reading.name);
+    const isFrame = ({ reading }: Node) => reading.role === 'window';
+    const children = this.nodesOf(state)
+      .flatMap((node) => (isFrame(node) ? node.children : node))
+      .filter((node) => !isElsewhere(node));
+    const inOrder = flatten(children);
+    nameFields(inOrder);
+    markSecrets(inOrder);
+    this.root = { reading: { role: 'window', name: '', can: [] }, children };
+    gatherMenus(this.root, dialect.listsPopups ? this.popups.map(({ bounds }) => bounds) : undefined);
+    clip(children, bounds);
+    clipToScrollBars(inOrder.filter(({ reading }) => !/^(menuitem|option)/.test(reading.role)));
+  }
+
+  /** The open popups whose items are not in the window's own tree. */
+  get unreadPopups(): Popup[] {
+    const shown = flatten([this.root]).flatMap(({ reading, children }) => (reading.overlay ? children : []));
+    return this.popups.filter(({ bounds }) => !shown.some((item) => isShown(item, [bounds])));
+  }
+
+  addPopup({ bounds }: Popup, state: WindowState): void {
+    const menu = menuOf(itemsIn(this.nodesOf(state), bounds));
+    if (menu.children.length === 0) return;
+    menu.reading.overlay = true;
+    clip([menu], this.bounds);
+    this.root.children.push(menu);
+  }
+
+  tree(): Tree {
+    const { truncated, truncation_reason: reason, nodes_pending: pending, degraded } = this.state;
+    const root = this.control(this.root, 'root');
+    const isSilent = reason === 'app_unresponsive';
+    if (truncated && !isSilent) root.omitted = pending || 1;
+    if (degraded) root.children = [];
+    const problem = isSilent
+      ? 'the app is not responding'
+      : degraded
+        ? 'the app shows no controls'
+        : undefined;
+    return { root, stableIds: false, problem };
+  }
+
+  /** By an id from `tree`, of this snapshot or an earlier one. */
+  find(id: string): Node | undefined {
+    return this.nodes.get(id);
+  }
+
+  private nodesOf({ tree_markdown = '', elements = [] }: WindowState): Node[] {
+    return nest(rowsOf(tree_markdown, elements), this.dialect);
+  }
+
+  /**
+   * The driver has no identity for a control, so an id is its role, name and ancestry. Among twins it
+   * is also their number and the neighbours' names, so that a change to a list leaves no id that fits.
+   */
+  private control(node: Node, id: string): Control {
+    this.nodes.set(id, node);
+    const shown = node.children.filter(({ reading }) => reading.role !== 'scrollbar');
+    const keys = shown.map(({ reading }) => JSON.stringify([reading.role, reading.name]));
+    const counts = new Map<string, number>();
+    const ranks = keys.map((key) => counts.set(key, (counts.get(key) ?? 0) + 1).get(key)!);
+    const children = shown.map((child, index) => {
+      const count = counts.get(keys[index]!)!;
+      const context = count > 1 ? [ranks[index], count, keys[index - 1], keys[index + 1]] : [];
+      const digest = createHash('sha1').update([id, keys[index], ...context].join('\n'));
+      return this.control(child, digest.digest('base64url'));
+    });
+    const offscreen = !!node.row?.element && !node.visible && !node.reading.concealed;
+    return { ...node.reading, id, offscreen: offscreen || undefined, children };
+  }
+}
