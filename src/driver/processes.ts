@@ -88,3 +88,7 @@ export function lineageOf(pid: number): number[] {
 export const ownPids = (): number[] => [process.pid, process.ppid, ...ancestorsOf(process.pid)];
 
 export const isRunning = (pid: number): boolean => orElse(() => process.kill(pid, 0), false);
+
+/** A Windows command line's words. */
+export const splitCommandLine = (line: string): string[] =>
+  (line.match(/(?:"[^"]*"|[^\s"])+/g) ?? []).map((word) => word.replaceAll('"', ''));

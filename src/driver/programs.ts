@@ -1,13 +1,14 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { realpath } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, Refusal } from '../engine/errors';
 import { mentions, sameName } from '../engine/names';
 import type { Launched, LaunchPlan } from '../engine/ports';
 import { quote } from '../engine/secrets';
 import { findProgram, installedApps } from './installed';
+import { bundleAt } from './installed/macos';
 import { appOfCommand } from './processes';
 import { signalGroup } from './reaper';
 import type { Stage } from './stage';
@@ -24,8 +25,8 @@ export class Programs {
   ) {}
 
   async installed(find: string): Promise<string[]> {
-    const apps = (await installedApps(this.stage.baseEnv)).filter(({ name, command }) =>
-      [name, basename(command[0] ?? '')].some((text) => mentions(text, find)),
+    const apps = (await installedApps(this.stage.baseEnv)).filter(({ name, command, opener }) =>
+      [name, opener ? '' : basename(command[0] ?? '')].some((text) => mentions(text, find)),
     );
     const isCommand =
       apps.length === 0 && !/[\\/]/.test(find) && (await findProgram(find, this.stage.baseEnv, this.cwd()));
@@ -36,14 +37,19 @@ export class Programs {
     const { baseEnv } = this.stage;
     const cwd = this.cwd();
     const direct = await findProgram(name, baseEnv, cwd);
-    const listed = direct ? [] : (await installedApps(baseEnv)).filter((app) => sameName(app.name, name));
+    // macOS ignores case in file names, so there "Calendar" is also /usr/bin/calendar.
+    const apps = direct && process.platform !== 'darwin' ? [] : await installedApps(baseEnv);
+    const listed =
+      /[\\/].*\.app\/?$/.test(name) && process.platform === 'darwin'
+        ? [bundleAt(resolve(cwd, name))]
+        : apps.filter((app) => sameName(app.name, name));
     if (new Set(listed.map(({ command }) => command.join(' '))).size > 1) {
       throw new Refusal(
-        `several apps are called ${quote(name)}; give one's program: ${listed.map(({ command }) => quote(command[0]!)).join(', ')}`,
+        `several apps are called ${quote(name)}; give one's program: ${listed.map(({ command, opener }) => quote(command.at(opener ? -1 : 0)!)).join(', ')}`,
       );
     }
     const [program = name, ...ownArgs] = listed[0]?.command ?? [];
-    const path = direct ?? (await findProgram(program, baseEnv, cwd));
+    const path = await findProgram(program, baseEnv, cwd);
     if (!path) {
       const similar = (await this.installed(name)).slice(0, 8).map(quote).join(', ');
       const cure = /\s/.test(name)
@@ -53,7 +59,10 @@ export class Programs {
         `no program or installed app is called ${quote(name)}; ${similar ? `there is ${similar}` : cure}`,
       );
     }
-    const command = [path, ...ownArgs, ...args];
+    const opener = listed[0]?.opener;
+    const command = [path, ...ownArgs, ...(opener?.pass(args) ?? args)];
+    if (opener)
+      return { app: await opener.app(), command, start: () => this.start(command, cwd, opener.isMute) };
     const app = appOfCommand(await realpath(path), command.slice(1), cwd, [
       basename(path),
       ...listed.map((entry) => entry.name),
@@ -61,7 +70,7 @@ export class Programs {
     return { app, command, start: () => this.start(command, cwd) };
   }
 
-  private async start([program, ...args]: string[], cwd: string): Promise<Launched> {
+  private async start([program, ...args]: string[], cwd: string, isMute = false): Promise<Launched> {
     const env = await this.stage.env();
     // With a pipe for its output, an app would die on writing to it once we had gone.
     const child = spawn(program!, args, { cwd, env, stdio: 'ignore', detached: true });
@@ -75,7 +84,7 @@ export class Programs {
       owns: (window) => window.pid === pid || !!window.lineage?.includes(pid),
       // Exit code 0 may mean that it handed over to a process that was already running.
       failure: () =>
-        child.exitCode || child.signalCode
+        !isMute && (child.exitCode || child.signalCode)
           ? `it ended with ${child.signalCode ?? `code ${child.exitCode}`} before it opened a window`
           : undefined,
       async end() {

@@ -38,8 +38,10 @@ export async function openFixture(desktop, toolkit = 'gtk3', { title = 'Fixture'
 export function contract(title, define) {
   for (const backend of ['atspi', 'cua']) {
     describe(`${title}, on ${backend}`, () => {
-      const desktop = useDesktop({ env: { COMPUTER_USE_BACKEND: backend } });
       const isPortable = backend === 'cua';
+      // The driver walks every row on every read, so it gets a list only just too long for its pane.
+      const rows = isPortable ? { FIXTURE_ROWS: '8' } : {};
+      const desktop = useDesktop({ env: { COMPUTER_USE_BACKEND: backend, ...rows } });
       async function easy(outcome, status, app, events) {
         assertStatus(outcome, status);
         assert.deepEqual(await app.record(), events, outcome.text);

@@ -39,7 +39,7 @@ export function cuaBackend(
   }
 
   return {
-    describe: () => Promise.resolve(`Cua Driver ${CUA_VERSION}`),
+    describe: () => Promise.resolve(`Cua Driver ${CUA_VERSION}${host.caveat ? ` (${host.caveat})` : ''}`),
     windows: () => windows.described(),
     screen: async () => ({
       id: SCREEN,

@@ -4,14 +4,17 @@ import { openCua, openKoffi } from './binding';
 import type { Platform } from './platform';
 
 async function openPlatform(dist: string): Promise<Platform> {
-  const { dialect } = await import('./linux/dialect');
-  await openKoffi(dist);
-  return { dialect, host: await (await import('./linux/host')).openHost() };
+  const [{ dialect }, { openHost }] = await (process.platform === 'darwin'
+    ? Promise.all([import('./macos/dialect'), import('./macos/host')])
+    : process.platform === 'win32'
+      ? Promise.all([import('./windows/dialect'), import('./windows/host')])
+      : Promise.all([import('./linux/dialect'), import('./linux/host')]));
+  return { dialect, host: await openHost(await openKoffi(dist)) };
 }
 
 /** The backend of a driver child whose script is in `dist`. */
 export async function openBackend(parent: Parent, dist: string): Promise<Backend> {
-  // First, because Windows fixes a process's DPI awareness once the driver has asked it anything.
+  // First, because Windows takes a process's DPI awareness only before it has used a window.
   const platform = await openPlatform(dist);
   return cuaBackend(await openCua(dist), platform, parent, !process.env.COMPUTER_USE_PRIVATE_DESKTOP);
 }

@@ -65,7 +65,10 @@ export class Sender {
     } finally {
       await this.parent.holding([]);
     }
-    if (input.kind === 'click') this.lastClick = { ...input.at, at: performance.now() };
+    if (input.kind === 'click') {
+      this.lastClick = { ...input.at, at: performance.now() };
+      await host.clicked?.(input.at);
+    }
     await foreground.note(window);
   }
 

@@ -33,10 +33,14 @@ export interface Listed {
 
 export interface WindowFacts extends Pick<WindowInfo, 'app' | 'lineage' | 'modal' | 'minimized'> {
   owner?: number;
+  /** Where the driver's may be empty. */
+  title?: string;
 }
 
 /** What the driver leaves to the operating system. Windows go by the driver's numbers. */
 export interface Host {
+  /** What the user should know of how the driver runs here. */
+  caveat?: string;
   /** Has no entry for what is not an app's window. */
   describe(windows: Listed[]): Promise<Map<number, WindowFacts>>;
   focused(): Promise<number | undefined>;
@@ -44,6 +48,8 @@ export interface Host {
   windowAt(point: Point): Promise<{ window?: number; pid?: number }>;
   /** Resolves with true once the window's app has caught up with its events. */
   answers(window: Listed, timeoutMs: number): Promise<boolean>;
+  /** Resolves once a click can no longer be overtaken by keys. */
+  clicked?(at: Point): Promise<void>;
   /** As its close button does. */
   close(window: Listed): Promise<void>;
   /** The chord to ask the driver for, so that this one is pressed on the user's keyboard layout. */

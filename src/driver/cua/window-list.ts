@@ -30,7 +30,8 @@ export class WindowList {
       const known = facts.get(window.window_id);
       if (!known) return [];
       const owner = listed.find(({ window_id }) => window_id === known.owner && facts.has(window_id));
-      const { pid, title, bounds } = window;
+      const { pid, bounds } = window;
+      const title = window.title || (known.title ?? '');
       return {
         ...known,
         id: idOf(window),

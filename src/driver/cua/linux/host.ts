@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { Display } from '../../x11/display';
 import { ping } from '../../x11/ping';
 import { Windows } from '../../x11/windows';
@@ -5,6 +6,8 @@ import type { Host, Listed } from '../platform';
 
 const KEY_UP = 3;
 const BUTTON_UP = 5;
+const MOTION = 6;
+const THAW_MS = 3_000;
 
 /** On Linux this backend runs on X11 alone. */
 export async function openHost(): Promise<Host> {
@@ -30,6 +33,17 @@ export async function openHost(): Promise<Host> {
       return { window: hit?.xid, pid: hit?.pid };
     },
     answers: async (window, timeoutMs) => ping(display, await find(window), timeoutMs),
+    // The window manager takes each click first, and the pointer stands still until it has passed it on.
+    async clicked({ x, y }) {
+      const move = (to: number) => display.tell('xtest.FakeInput', MOTION, 0, 0, display.root, to, y);
+      const aside = x > 0 ? x - 1 : 1;
+      move(aside);
+      const deadline = performance.now() + THAW_MS;
+      while ((await display.ask('QueryPointer', display.root)).rootX === x && performance.now() < deadline)
+        await delay(5);
+      move(x);
+      await display.sync();
+    },
     close({ window_id }) {
       display.message('app', window_id, 'WM_PROTOCOLS', [display.atoms.WM_DELETE_WINDOW, 0]);
       return display.sync();

@@ -1,33 +1,7 @@
-import { constants } from 'node:fs';
-import { access, readdir, readFile, stat } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { delimiter, join, resolve } from 'node:path';
-
-export interface InstalledApp {
-  name: string;
-  command: string[];
-}
-
-async function isProgram(path: string): Promise<boolean> {
-  return access(path, constants.X_OK).then(
-    async () => (await stat(path)).isFile(),
-    () => false,
-  );
-}
-
-/** A program by its path, or by its name on PATH. */
-export async function findProgram(
-  name: string,
-  env: NodeJS.ProcessEnv,
-  cwd: string,
-): Promise<string | undefined> {
-  const folders = /[\\/]/.test(name) ? [cwd] : (env.PATH ?? env.Path ?? '').split(delimiter).filter(Boolean);
-  const files = process.platform === 'win32' && !/\.exe$/i.test(name) ? [`${name}.exe`] : [name];
-  for (const path of folders.flatMap((folder) => files.map((file) => resolve(folder, file)))) {
-    if (await isProgram(path)) return path;
-  }
-  return undefined;
-}
+import { join } from 'node:path';
+import type { InstalledApp } from '.';
 
 function parseDesktopEntry(text: string): InstalledApp | undefined {
   const group = /^\[Desktop Entry\]$([^]*?)(?=^\[|(?![^]))/m.exec(text)?.[1] ?? '';
@@ -42,7 +16,7 @@ function parseDesktopEntry(text: string): InstalledApp | undefined {
 }
 
 /** The apps in the desktop's menu. */
-export async function installedApps(env: NodeJS.ProcessEnv): Promise<InstalledApp[]> {
+export async function desktopEntries(env: NodeJS.ProcessEnv): Promise<InstalledApp[]> {
   const roots = [
     env.XDG_DATA_HOME || join(env.HOME ?? homedir(), '.local/share'),
     ...(env.XDG_DATA_DIRS || '/usr/local/share:/usr/share').split(':'),

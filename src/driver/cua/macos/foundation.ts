@@ -1,0 +1,71 @@
+import type { Koffi } from '../binding';
+import { binder } from '../native';
+
+/** A Core Foundation object. */
+export type Ref = bigint;
+
+export const framework = (name: string): string => `/System/Library/Frameworks/${name}.framework/${name}`;
+
+const UTF8 = 0x08000100;
+
+export type Foundation = ReturnType<typeof openFoundation>;
+
+/** The few Core Foundation calls that the other frameworks' values need. */
+export function openFoundation(koffi: Koffi) {
+  const path = framework('CoreFoundation');
+  const bind = binder(koffi, path);
+  const createString = bind<Ref>('void *CFStringCreateWithCString(void *, const char *, uint32_t)');
+  const getString = bind('uint8_t CFStringGetCString(void *, _Out_ uint8_t *, long, uint32_t)');
+  const typeOf = bind('unsigned long CFGetTypeID(void *)');
+  const stringType = bind('unsigned long CFStringGetTypeID()')();
+  const arrayType = bind('unsigned long CFArrayGetTypeID()')();
+  const count = bind('long CFArrayGetCount(void *)');
+  const itemAt = bind<Ref>('void *CFArrayGetValueAtIndex(void *, long)');
+  const createDictionary = bind<Ref>(
+    'void *CFDictionaryCreate(void *, void **, void **, long, void *, void *)',
+  );
+  const equal = bind('uint8_t CFEqual(void *, void *)');
+  const release = bind<void>('void CFRelease(void *)');
+  const symbol = (name: string): unknown => koffi.load(path).symbol(name);
+  const yes = koffi.decode(symbol('kCFBooleanTrue'), 'void *') as Ref;
+  const strings = new Map<string, Ref>();
+
+  /** Kept for good, so it is for constants only. */
+  const string = (text: string): Ref =>
+    strings.get(text) ?? strings.set(text, createString(null, text, UTF8)).get(text)!;
+
+  return {
+    string,
+    /** Lends an object that the caller owns to `use`, then releases it. */
+    using<T>(owned: Ref | null, use: (object: Ref) => T): T | undefined {
+      if (!owned) return undefined;
+      try {
+        return use(owned);
+      } finally {
+        release(owned);
+      }
+    },
+    release,
+    text: (object: Ref): string | undefined => {
+      const bytes = Buffer.alloc(4_096);
+      const isRead = typeOf(object) === stringType && getString(object, bytes, bytes.length, UTF8);
+      return isRead ? bytes.toString('utf8', 0, bytes.indexOf(0)) : undefined;
+    },
+    isTrue: (object: Ref): boolean => !!equal(object, yes),
+    items: (array: Ref): Ref[] =>
+      Array.from({ length: typeOf(array) === arrayType ? count(array) : 0 }, (_, index) =>
+        itemAt(array, index),
+      ),
+    /** A dictionary in which this one key is true. */
+    flag: (key: string): Ref =>
+      createDictionary(
+        null,
+        [string(key)],
+        [yes],
+        1,
+        symbol('kCFTypeDictionaryKeyCallBacks'),
+        symbol('kCFTypeDictionaryValueCallBacks'),
+      ),
+    bytesOf: bind<Ref>('void *CFDataGetBytePtr(void *)'),
+  };
+}
