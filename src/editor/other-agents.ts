@@ -59,7 +59,7 @@ class OtherAgents {
     this.installLauncher();
     await vscode.env.clipboard.writeText(picked.text);
     void vscode.window.showInformationMessage(
-      vscode.l10n.t('Copied. It works while this editor is open and Computer Use is enabled.'),
+      vscode.l10n.t('Copied. It works while Computer Use is on in this editor.'),
     );
   }
 

@@ -18,6 +18,8 @@ const CAPTURE_WAIT_MS = 35;
 export interface Activity {
   window: WindowInfo;
   place?: Rect | Point;
+  /** How the last step to finish came out. */
+  caption?: string;
 }
 
 export interface CallParts {
@@ -71,9 +73,9 @@ export class CallRecorder implements CallRecord {
     if (!report.window) return;
     this.waiting.push({ step: report.index, app: report.window.app.id });
     this.lastScene = scene;
-    if (event) return;
-    this.parts.onActivity({ window: report.window });
-    if (scene) await this.photograph(scene);
+    const caption = `${report.status}: ${(report.step.do === 'wait' && report.detail) || report.summary}`;
+    this.parts.onActivity({ window: event?.window ?? report.window, caption });
+    if (scene && !event) await this.photograph(scene);
   }
 
   left(scene: Scene): void {

@@ -56,7 +56,8 @@ export class JournalRecorder implements Recorder {
     const { latest } = this;
     // Like a real pointer, the agent's stays where it was while it types or looks.
     const place = activity.place ?? (latest?.window.id === activity.window.id ? latest.place : undefined);
-    this.latest = { ...activity, place };
+    const caption = activity.caption ?? (latest?.session === activity.session ? latest.caption : undefined);
+    this.latest = { ...activity, place, caption };
     for (const watcher of this.watchers) watcher();
   }
 }

@@ -60,7 +60,8 @@ export class Feed {
 
   private post(frame: LiveFrame | undefined): void {
     const { png, width, height } = frame?.picture ?? {};
-    const message = { text: this.captionOf(frame), width, height, mark: frame?.mark };
+    const step = (frame && this.service.recorder.latest?.caption) ?? '';
+    const message = { text: this.captionOf(frame), step, width, height, mark: frame?.mark };
     const isNewPicture = png && !(this.sent?.png && Buffer.compare(png, this.sent.png) === 0);
     if (!isNewPicture && this.sent?.message === JSON.stringify(message)) return;
     this.sent = { png, message: JSON.stringify(message) };

@@ -4,8 +4,10 @@ import { markup } from '../../sessions/page/markup';
 
 const STYLE = `
 html, body { height: 100%; }
-body { box-sizing: border-box; display: flex; flex-direction: column; gap: 6px; margin: 0; padding: 6px 12px 10px 20px; }
+body { box-sizing: border-box; display: flex; flex-direction: column; gap: 4px; margin: 0; padding: 6px 12px 10px 20px; }
 p { margin: 0; color: var(--vscode-descriptionForeground); }
+#caption, #step { unicode-bidi: isolate; }
+.showing #caption { color: var(--vscode-foreground); }
 #screen { flex: 1; display: none; width: 100%; min-height: 0; }
 .showing #screen { display: block; }
 .showing p { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; flex: none; }
@@ -17,11 +19,12 @@ p { margin: 0; color: var(--vscode-descriptionForeground); }
 
 const SCRIPT = `
 const editor = acquireVsCodeApi();
-const [caption, screen, picture, pointer] = ['caption', 'screen', 'picture', 'pointer'].map((id) => document.getElementById(id));
+const [caption, lastStep, screen, picture, pointer] = ['caption', 'step', 'screen', 'picture', 'pointer'].map((id) => document.getElementById(id));
 const askForFrame = () => editor.postMessage({ side: Math.max(innerWidth, innerHeight) * devicePixelRatio });
 
-async function show({ text, source, width, height, mark }) {
+async function show({ text, step, source, width, height, mark }) {
   caption.textContent = caption.title = screen.ariaLabel = text;
+  lastStep.textContent = lastStep.title = step;
   document.body.classList.toggle('showing', !!width);
   if (!width) return picture.removeAttribute('href');
   if (source) {
@@ -30,6 +33,8 @@ async function show({ text, source, width, height, mark }) {
     picture.setAttribute('href', source);
   }
   screen.setAttribute('viewBox', '0 0 ' + width + ' ' + height);
+  // A small window stays sharp at its own size.
+  screen.style.maxHeight = height + 'px';
   picture.setAttribute('width', width);
   picture.setAttribute('height', height);
   pointer.style.display = mark ? '' : 'none';
@@ -51,6 +56,7 @@ export const livePage = (): string =>
     script: SCRIPT,
     imageSource: 'data:',
     body: markup`<p id="caption"></p>
-<svg id="screen" role="img" preserveAspectRatio="xMidYMin meet"><image id="picture"/>
-<g id="pointer"><circle r="11"/><path d="M0 0v16l4.5-4 3 6.5 3-1.4-3-6.3h5.5z"/></g></svg>`,
+<svg id="screen" role="img" preserveAspectRatio="xMinYMin meet"><image id="picture"/>
+<g id="pointer"><circle r="11"/><path d="M0 0v16l4.5-4 3 6.5 3-1.4-3-6.3h5.5z"/></g></svg>
+<p id="step"></p>`,
   });

@@ -56,7 +56,7 @@ export class SessionItem extends TreeItem {
     this.accessibilityInformation = {
       label: joined(', ', inert(session.caller), this.description, count, status),
     };
-    this.children = moments.map((moment) => new MomentItem(session.id, moment));
+    this.children = moments.map((moment, index) => new MomentItem(session.id, moment, moments[index - 1]));
     if (working) {
       this.children.push(
         Object.assign(new TreeItem(l10n.t('Working…')), { id: `${session.id}/working`, iconPath: SPINNER }),
@@ -66,14 +66,18 @@ export class SessionItem extends TreeItem {
 }
 
 class MomentItem extends TreeItem {
-  constructor(sessionId: string, { id, summary, status, window, step, call }: Moment) {
+  constructor(sessionId: string, { id, summary, status, window, step, call }: Moment, previous?: Moment) {
     super(inert(summary));
     const detail = step ? step.detail : status && call.result?.text.replace(/^\w+: /, '');
     const place = window && (window.title || window.app);
+    const isSamePlace = window?.app === previous?.window?.app && window?.title === previous?.window?.title;
     this.id = `${sessionId}/${id}`;
     this.contextValue = 'step';
     this.iconPath = iconOf(status);
-    this.description = inert((isTrouble(status) ? joined(': ', status, detail) : place) ?? '', 120);
+    this.description = inert(
+      isTrouble(status) ? joined(': ', status, detail) : joined('', !isSamePlace && place),
+      120,
+    );
     this.tooltip = joined(
       '\n',
       visible(summary),
