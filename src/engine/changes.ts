@@ -31,10 +31,25 @@ function keyed(layer: Layer): Map<string, Place> {
   );
 }
 
+/** A control that the app has replaced with its like is no news, so the new one takes the old one's place. */
+function pairRebuilt(old: Map<string, Place>, current: Map<string, Place>): void {
+  const lookOf = (place: Place) => appearance(place) + place.parent!.control.name;
+  const gone = new Map(
+    [...old].filter(([key]) => !current.has(key)).map(([key, place]) => [lookOf(place), key]),
+  );
+  for (const [key, place] of current) {
+    const twin = old.has(key) ? undefined : gone.get(lookOf(place));
+    if (twin === undefined) continue;
+    gone.delete(lookOf(place));
+    old.set(key, old.get(twin)!).delete(twin);
+  }
+}
+
 /** `+` for what appeared, `~` for what changed, and one line for what went. */
 export function diffLayer(call: Call, before: Layer, after: Layer, budget: number): string[] {
   if (isUnread(after)) return [`${describeWindow(call, after.window)} not read: ${after.problem}`];
   const [old, current] = [keyed(before), keyed(after)];
+  pairRebuilt(old, current);
   const added = new Set([...current].flatMap(([key, { control }]) => (old.has(key) ? [] : [control])));
   const changed = [...current].filter(([key, place]) =>
     old.has(key) ? appearance(old.get(key)!) !== appearance(place) : !hasScrolledNear(place),

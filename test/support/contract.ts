@@ -1,11 +1,23 @@
 import assert from 'node:assert/strict';
 import { assertStatus, fixture, PYTHON, until, useDesktop } from './desktop';
 
+const isDeed = ([kind]) => !['done', 'key', 'hover'].includes(kind);
+
 /** A fixture app, whose log is the record of what was done to it. */
 export async function openFixture(desktop, toolkit = 'gtk3', { title = 'Fixture', env = {} } = {}) {
   const app = await desktop.open(PYTHON, [fixture(`${toolkit}.py`), title], env);
-  const all = () => app.lines().map((line) => JSON.parse(line));
+  const parsed = [];
+  const all = () => (
+    parsed.push(
+      ...app
+        .lines()
+        .slice(parsed.length)
+        .map((line) => JSON.parse(line)),
+    ),
+    parsed
+  );
   let commands = 0;
+  let taken = 0;
   return Object.assign(app, {
     /** Resolves once the app has carried the command out, and so has logged all that came before. */
     async tell(command) {
@@ -17,13 +29,18 @@ export async function openFixture(desktop, toolkit = 'gtk3', { title = 'Fixture'
     /** All that a user could have done to it. Of a run of edits to one field, the last. */
     async record(...kinds) {
       await app.tell('sync');
-      const events = all().filter(([kind]) =>
-        kinds.length > 0 ? kinds.includes(kind) : !['done', 'key', 'hover'].includes(kind),
-      );
+      const events = all().filter(kinds.length > 0 ? ([kind]) => kinds.includes(kind) : isDeed);
       return events.filter(
         ([kind, field], index) =>
           kind !== 'text' || events[index + 1]?.[0] !== kind || events[index + 1][1] !== field,
       );
+    },
+    /** What it has logged since this was last called. */
+    async take() {
+      await app.tell('sync');
+      return all()
+        .slice(taken, (taken = parsed.length))
+        .filter(isDeed);
     },
     act: (...steps) => desktop.act({ window: app.window, steps }),
     observe: (more = {}) => desktop.observe({ window: app.window, ...more }),

@@ -8,6 +8,7 @@ export const ROOT = '/org/a11y/atspi/accessible/root';
 const PROPERTIES = 'org.freedesktop.DBus.Properties';
 /** A reply to input is waited for this long. The handler may be running a dialog, which `settle` sees through. */
 const REPLY_MS = 250;
+const SHORT_MS = 600;
 const MAX_TRAITS = 30_000;
 
 /** An object on the bus: its app's name there, and its path. */
@@ -94,6 +95,7 @@ export class App {
   private spare?: Promise<MessageBus>;
   private introduced?: Promise<void>;
   private pinging?: Promise<unknown>;
+  private pingedAt = 0;
 
   constructor(
     private readonly bus: MessageBus,
@@ -115,6 +117,10 @@ export class App {
 
   /** Whether the app's main loop is running. A frozen app is sent no more than one question. */
   answers(timeoutMs: number): Promise<boolean> {
+    if (!this.pinging) this.pingedAt = performance.now();
+    // A short wait adds nothing to a long silence.
+    else if (timeoutMs <= SHORT_MS && performance.now() - this.pingedAt > SHORT_MS)
+      return Promise.resolve(false);
     this.pinging ??= (this.introduced ??= this.introduce())
       .then(() => this.call(ROOT, 'Accessible.GetRole'))
       .catch(() => {})

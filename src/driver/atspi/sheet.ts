@@ -1,4 +1,4 @@
-import type { Ref } from './app';
+import type { App, Ref } from './app';
 import { coordinatesOf, detail, idOf, isNull, type Node, readNode } from './node';
 import type { Reading } from './reading';
 import { cellAt, sizeOf } from './table';
@@ -14,6 +14,10 @@ const LIMITS = {
 };
 
 type Position = [row: number, column: number];
+
+/** The cells that were last asked for. They are read each time, however far they are from the rest. */
+const visited = new WeakMap<App, Position[]>();
+const MAX_VISITED = 60;
 
 export const isCellAddress = (text: string): boolean => ADDRESS.test(text.trim());
 
@@ -64,7 +68,11 @@ export async function readSheet(sheet: Node, reading: Reading, expand: boolean):
       ),
     );
   }
-  await Promise.all(named.map(peek));
+  const recent = new Map(
+    [...(visited.get(sheet.app) ?? []), ...named].map((position) => [String(position), position]),
+  );
+  visited.set(sheet.app, [...recent.values()].slice(-MAX_VISITED));
+  await Promise.all([...recent.values()].map(peek));
   const isAsked = (position: Position) => named.some((other) => String(other) === String(position));
   const cells = await Promise.all(
     [...texts.values()]

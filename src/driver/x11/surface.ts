@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { Refusal } from '../../engine/errors';
+import { NotYet, Refusal } from '../../engine/errors';
 import {
   type Input,
   type Picture,
@@ -19,6 +19,7 @@ import { ping } from './ping';
 import { Pointer } from './pointer';
 import { Windows, type XWindow } from './windows';
 
+const ALIVE_MS = 400;
 const CATCH_UP_MS = 3_000;
 /** Static gravity, all four fields, from a pager. */
 const MOVE_RESIZE = 10 | (0xf << 8) | (2 << 12);
@@ -156,8 +157,8 @@ export class X11Surface implements WindowSystem {
     if (window) {
       await foreground.reach(window, 'at' in input ? [input.at, ...('to' in input ? [input.to] : [])] : []);
       // Input for a frozen app would wait in its queue, and land on whatever is there when it thaws.
-      if (window.answersPings && !(await ping(this.display, window, CATCH_UP_MS)))
-        throw new Refusal('the app is not responding');
+      if (window.answersPings && !(await ping(this.display, window, ALIVE_MS)))
+        throw new NotYet('the app is not responding');
     }
     const typedInto = window ?? (await this.list.layout()).windows.find(({ focused }) => focused);
     const checkpoint = async () => {

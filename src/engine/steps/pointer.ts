@@ -70,8 +70,10 @@ export const click: Handler = async (run) => {
     modifiers: (run.step.modifiers ?? []).map(parseModifier),
   };
   if (!namesControl(run.step)) {
-    const { window, at } = await aim(run, run.step);
-    await run.send(window, { ...how, at });
+    await run.attempt(async () => {
+      const { window, at } = await aim(run, run.step);
+      await run.send(window, { ...how, at });
+    });
     return SENT;
   }
   await run.onTarget(isClickable, async (place) => {

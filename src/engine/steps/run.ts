@@ -209,7 +209,12 @@ export class StepRun {
     return this.call.guard(() => this.call.desk.desktop.locate(place.window.id, seen(place.control)));
   }
 
-  async send(window: WindowInfo, input: Input): Promise<void> {
+  /** Keys need no position, so they can wait for a busy app or user. */
+  send(window: WindowInfo, input: Input): Promise<void> {
+    return 'at' in input ? this.sendNow(window, input) : this.wait(() => this.sendNow(window, input));
+  }
+
+  private async sendNow(window: WindowInfo, input: Input): Promise<void> {
     if (window.id === SCREEN) await this.checkScreenInput(input);
     const at = 'at' in input ? input.at : undefined;
     // Keys and bare pixels can reach any frame of a page.

@@ -1,0 +1,48 @@
+import { Call } from '../../src/engine/call';
+import { Desk } from '../../src/engine/desk';
+import { actTool, observeTool, verifyTool } from '../../src/tools/definitions';
+import { parseInput } from '../../src/tools/input';
+
+const WINDOW = { id: 'w', title: 'Model', app: { id: 'model', name: 'model' }, pid: 1, focused: true };
+
+/** The engine on a tree held in memory, for properties that need thousands of windows. `pressed` is its record. */
+export function engineOn(children, { stableIds = true, onPress = () => {} } = {}) {
+  const pressed = [];
+  const done = async () => {};
+  const desktop = {
+    isCurrent: () => true,
+    windows: async () => [WINDOW],
+    read: async () => ({
+      stableIds,
+      root: structuredClone({ id: 'root', role: 'window', name: '', can: [], children }),
+    }),
+    perform: async (_, control) => void (pressed.push(control.id), onPress(control)),
+    settle: async () => true,
+    changed: async () => false,
+    notices: async () => [],
+    handBack: done,
+  };
+  const gate = { allows: () => true, bars: () => undefined, require: done, appFor: ({ app }) => app };
+  const desk = new Desk(desktop, {}, 'kqzx');
+  const run = (tool, input) =>
+    tool.run(
+      new Call(desk, gate, new AbortController().signal),
+      parseInput(tool.schema, { window: 'Model', screenshot: false, ...input }),
+    );
+  return {
+    pressed,
+    desk,
+    observe: (input = {}) => run(observeTool, input),
+    act: (...steps) => run(actTool, { steps: steps.map((step) => ({ timeout_ms: 0, ...step })) }),
+    verify: (expect) => run(verifyTool, { expect, timeout_ms: 0 }),
+  };
+}
+
+export const control = (id, role, name, more = {}) => ({
+  id: String(id),
+  role,
+  name,
+  can: role === 'button' ? ['activate'] : [],
+  children: [],
+  ...more,
+});
