@@ -78,7 +78,8 @@ export class CuaControls {
     return this.windows.inTurn(id, async () => {
       const { node, snapshot } = await this.current(id, control, false);
       const byPixels = 'take a screenshot and use x and y';
-      if (!node.row?.element) throw new Refusal(`the driver does not say where that is; ${byPixels}`);
+      if (!node.row?.element || snapshot.isScaled)
+        throw new Refusal(`the driver does not say where that is; ${byPixels}`);
       if (!node.visible)
         throw new Refusal('that is hidden or out of view; scroll with a direction until it shows');
       if (rivalOf(node, snapshot.root))

@@ -16,6 +16,13 @@ const CAPTIONED = /^(button|checkbox|radio|switch|link|tab|option|listitem|menui
 const LEAVES =
   /^(button|checkbox|radio|switch|link|text|img|textbox|slider|spinbutton|scrollbar|cell|columnheader|rowheader|canvas)$/;
 
+const MEMBERS: Record<string, RegExp> = {
+  menubar: /^menuitem/,
+  table: /^(row|cell|.*header|option|scrollbar|generic)$/,
+  listbox: /^(option|scrollbar|generic)$/,
+  tablist: /^(tab|radio)$/,
+};
+
 export const flatten = (nodes: Node[]): Node[] => nodes.flatMap((node) => [node, ...flatten(node.children)]);
 
 /** Puts rows into a tree, as far as their depths and the driver's `parent_index` tell. */
@@ -35,13 +42,24 @@ export function nest(rows: Row[], dialect: Dialect): Node[] {
       open.push({ row });
       continue;
     }
-    const reading = dialect.read(row, rows[index + 1], open.at(-1)?.node!.reading);
+    const reading = dialect.read(row, {
+      previous: rows[index - 1],
+      next: rows[index + 1],
+      parent: open.at(-1)?.node!.reading,
+    });
     const node = reading && { reading, row, children: [] };
+    while (node && open.length > 0 && hasEnded(open.at(-1)!.node!, node)) open.pop();
     if (node) (open.findLast((above) => holds(above.node!, node))?.node!.children ?? roots).push(node);
     open.push({ row, node });
   }
   for (const node of flatten(roots)) nameFromCaption(node);
   return roots;
+}
+
+/** Only depth ties a row to a container that has no token, so the first that is no member of it ends it. */
+function hasEnded({ row, reading }: Node, next: Node): boolean {
+  const members = row!.element ? undefined : MEMBERS[reading.role];
+  return !!members && !members.test(next.reading.role) && next.row!.depth <= row!.depth + 2;
 }
 
 function holds(parent: Node, child: Node): boolean {

@@ -5,14 +5,22 @@ import type { Row } from './rows';
 /** What a row means, apart from where it is. */
 export type Reading = Omit<Control, 'id' | 'children'>;
 
+export interface Around {
+  previous?: Row;
+  next?: Row;
+  parent?: Reading;
+}
+
 /** How the driver speaks on one operating system. */
 export interface Dialect {
   /** Undefined for a row that is to go, with all that it holds. */
-  read(row: Row, next: Row | undefined, parent: Reading | undefined): Reading | undefined;
+  read(row: Row, around: Around): Reading | undefined;
   /** Whether what the row holds is not shown, as on a tab that is not selected. */
   hidesContent?(row: Row): boolean;
   /** The driver says where menus are open, and a closed one's items may have a position all the same. */
   listsPopups?: boolean;
+  /** In an app that scales itself, the driver's frames are in the app's own units. */
+  ignoresScale?: boolean;
   /** The driver's names for our keys, where they differ. Undefined for one that it cannot press. */
   keys: Record<string, string | undefined>;
   modifiers: Record<Modifier, string>;

@@ -5,7 +5,7 @@ import { gatherMenus, isShown, itemsIn, menuOf } from './menus';
 import { flatten, nest, type Node } from './nodes';
 import type { Dialect } from './platform';
 import { type Element, rowsOf } from './rows';
-import { clip, clipToScrollBars } from './visibility';
+import { clip, clipToScrollBars, looksScaled } from './visibility';
 
 export interface Popup {
   window_id: number;
@@ -26,6 +26,8 @@ export interface WindowState {
 /** One read of a window. The driver's tokens in it last until the next. */
 export class Snapshot {
   readonly root: Node;
+  /** Its frames cannot be aimed at. */
+  readonly isScaled: boolean;
   private readonly popups: Popup[];
   private readonly nodes = new Map<string, Node>();
 
@@ -45,6 +47,7 @@ export class Snapshot {
       .flatMap((node) => (isFrame(node) ? node.children : node))
       .filter((node) => !isElsewhere(node));
     const inOrder = flatten(children);
+    this.isScaled = !!dialect.ignoresScale && looksScaled(inOrder, bounds);
     nameFields(inOrder);
     markSecrets(inOrder);
     this.root = { reading: { role: 'window', name: '', can: [] }, children };
@@ -106,7 +109,7 @@ export class Snapshot {
       const digest = createHash('sha1').update([id, keys[index], ...context].join('\n'));
       return this.control(child, digest.digest('base64url'));
     });
-    const offscreen = !!node.row?.element && !node.visible && !node.reading.concealed;
+    const offscreen = !!node.row?.element && !node.visible && !node.reading.concealed && !this.isScaled;
     return { ...node.reading, id, offscreen: offscreen || undefined, children };
   }
 }

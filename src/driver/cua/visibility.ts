@@ -51,3 +51,16 @@ export function rivalOf(target: Node, root: Node): Node | undefined {
       !flatten([target]).includes(other),
   );
 }
+
+/** Whether the frames fit the window no worse when enlarged, as those of an app that scales itself do. */
+export function looksScaled(nodes: Node[], bounds: Rect): boolean {
+  const frames = nodes.flatMap(({ row }) => row?.frame ?? []);
+  const fitting = (scale: number) =>
+    frames.filter(({ x, y, width, height }) =>
+      [
+        { x, y },
+        { x: x + width - 1, y: y + height - 1 },
+      ].every((corner) => contains(bounds, { x: corner.x * scale, y: corner.y * scale })),
+    ).length;
+  return [1.25, 1.5, 2, 3].some((scale) => fitting(scale) >= Math.max(1, fitting(1)));
+}

@@ -1,6 +1,6 @@
 import type { Operation } from '../../../engine/model';
 import { MASKED } from '../fields';
-import type { Dialect, Reading } from '../platform';
+import type { Around, Dialect, Reading } from '../platform';
 import { CHECKABLE, roleTable, stateOf } from '../roles';
 import type { Row } from '../rows';
 
@@ -61,11 +61,13 @@ function abilities({ role: native, actions, frame }: Row, role: string): Operati
   return isPressed && ['click', 'press', 'toggle'].includes(actions[0]!) ? ['activate'] : [];
 }
 
-function read(row: Row, next: Row | undefined): Reading | undefined {
+function read(row: Row, { next }: Around): Reading {
   const { element, value } = row;
   const isRange = row.role === 'widget' && row.name === 'GtkRange';
   const role = isRange ? 'scrollbar' : roleOf(row.role);
   const name = nameOf(row, next);
+  // Qt numbers every row, on screen or not.
+  if (role === 'rowheader' && /^\d+$/.test(name)) return { role, name, quiet: true, can: [] };
   if (!element) return { role, name, disabled: row.note === 'disabled' || undefined, can: [] };
   const reading: Reading = {
     role,
@@ -94,6 +96,7 @@ export const dialect: Dialect = {
   read,
   hidesContent: ({ role, element }) => role === 'page tab' && element?.selected === false,
   listsPopups: true,
+  ignoresScale: true,
   keys: { menu: undefined },
   modifiers: { ctrl: 'ctrl', shift: 'shift', alt: 'alt', meta: 'super', mod: 'ctrl' },
   notch: (length) => length ** (2 / 3),

@@ -1,5 +1,5 @@
 import type { Operation } from '../../../engine/model';
-import type { Dialect, Reading } from '../platform';
+import type { Around, Dialect, Reading } from '../platform';
 import { OPERABLE, roleTable, stateOf } from '../roles';
 import type { Row } from '../rows';
 
@@ -53,10 +53,11 @@ function abilities({ actions }: Row, role: string): Operation['kind'][] {
   return has('invoke', 'toggle', 'select', 'expand') ? ['activate'] : [];
 }
 
-function read(row: Row, next: Row | undefined): Reading | undefined {
+function read(row: Row, { previous, next }: Around): Reading | undefined {
   const { element, name, value, actions } = row;
-  // Its System menu would pass for the app's menu bar. The close and resize steps do its work.
-  if (row.role === 'TitleBar') return undefined;
+  if (row.role === 'TitleBar') return { role: 'toolbar', name: 'Title bar', can: [] };
+  // The System menu would pass for the app's own menu bar.
+  if (row.role === 'MenuBar' && previous?.role === 'TitleBar' && previous.depth < row.depth) return undefined;
   const role = roleFor(row, next);
   return {
     role,
