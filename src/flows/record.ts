@@ -23,7 +23,9 @@ const LEADING = ['do', 'window', 'app', 'role', 'name', 'within', 'nth'];
  * Paths under `folder` become relative, so that the flow runs in another checkout.
  */
 export function recordFlow(name: string, reports: Recorded[], folder?: string): Recording | undefined {
-  const kept = reports.filter(mattered);
+  const attempts = attemptsIn(reports);
+  const lasting = attempts.filter((attempt, at) => !wasRedone(attempt, attempts[at + 1]));
+  const kept = lasting.flat().filter(mattered);
   if (kept.length === 0) return undefined;
   const variables = new Map<string, string>();
   let current: string | undefined;
@@ -48,6 +50,7 @@ export function recordFlow(name: string, reports: Recorded[], folder?: string): 
     }
   }
   const remarks = [
+    lasting.length < attempts.length && ' Runs that went wrong and were launched again are left out.',
     window !== undefined && ' The window must be open. To run without the editor, pass --allow with its app.',
     variables.size > 0 && ` Set these environment variables first: ${[...variables.values()].join(', ')}.`,
   ];
@@ -59,9 +62,34 @@ export function recordFlow(name: string, reports: Recorded[], folder?: string): 
   };
 }
 
+const wentWell = ({ status }: Recorded) => status === 'verified' || status === 'sent';
+
+/** The steps from each launch up to the next. */
+function attemptsIn(reports: Recorded[]): Recorded[][] {
+  const attempts: Recorded[][] = [[]];
+  for (const report of reports) {
+    if (report.replay.do === 'launch' && wentWell(report)) attempts.push([]);
+    attempts.at(-1)!.push(report);
+  }
+  return attempts;
+}
+
+/** An agent meets a bug, mends it and launches again. The test is the run that worked. */
+function wasRedone(attempt: Recorded[], next?: Recorded[]): boolean {
+  const started = ([first]: Recorded[] = []) => {
+    const { app, args, url, configuration } = first?.replay ?? {};
+    return JSON.stringify([first?.replay.do, app, args, url, configuration]);
+  };
+  const last = attempt.findLast(
+    ({ status, replay }) => status !== 'refused' && !['launch', 'close'].includes(replay.do),
+  );
+  return !!last && !wentWell(last) && started(attempt) === started(next);
+}
+
 /** A step that went wrong is kept only if it sent input, which the steps after it built on. */
-function mattered({ status, route, replay }: Recorded): boolean {
-  if (status === 'verified' || status === 'sent') return true;
+function mattered(report: Recorded): boolean {
+  if (wentWell(report)) return true;
+  const { status, route, replay } = report;
   return status !== 'refused' && !!route && replay.do !== 'launch';
 }
 

@@ -71,6 +71,18 @@ steps:
     assert.match(recording.text, /# This step failed when it was recorded, so its expect is left out/);
   });
 
+  it('leaves out a run that ended in a bug and was launched again, but keeps a restart', () => {
+    const launch = { do: 'launch', app: 'a' };
+    const run = (name, status) => [ran({ ...launch, window: undefined }), ran(click(name), { status })];
+    const recording = recordFlow('A', [
+      ...run('Try', 'failed'),
+      ...run('Save', 'sent'),
+      ...run('Load', 'sent'),
+    ]);
+    assert.deepEqual(stepsOf(recording), [launch, click('Save'), launch, click('Load')]);
+    assert.match(recording.text, /^# Runs that went wrong and were launched again are left out/);
+  });
+
   it('says which step has no stable name', () => {
     const { text, doubts } = recordFlow('A', [
       ran(click('OK')),
