@@ -15,10 +15,11 @@ const named = (id: string): App => ({ id, name: id, aliases: [id.replace(/^.*?:\
 
 /** A link must not lead a grant to another file than the one that the prompt showed. */
 function appOfFile(url: URL): App | undefined {
+  if (url.host) return undefined;
   try {
-    return url.host ? undefined : named(pathToFileURL(realpathSync(fileURLToPath(url))).href);
+    return named(pathToFileURL(realpathSync(fileURLToPath(url))).href);
   } catch {
-    return undefined;
+    return named(`file://${url.pathname}`);
   }
 }
 
@@ -30,6 +31,10 @@ export function appOfUrl(text: string): App | undefined {
   if (url.protocol === 'file:') return appOfFile(url);
   return UNOWNED.test(url.protocol) ? undefined : named(`${url.protocol}//${url.host}`);
 }
+
+/** The origin that the browser gives every file says nothing of which file it is. */
+export const appOfOrigin = (origin: string): App | undefined =>
+  origin.startsWith('file:') ? undefined : appOfUrl(origin);
 
 /** Refuses what an agent may not open. */
 export function destinationOf(given: string): { url: string; app: App } {

@@ -142,6 +142,8 @@ async function aftermath(
     if (before && after) lines.push(...diffLayer(call, before, after, left));
     else if (isNew(other.id))
       lines.push(...(after ? outlineLayer(call, after, left) : [`new ${describeWindow(call, other)}`]));
+    else if (other.isPage && !call.gate.allows(other, 'view'))
+      lines.push(`now: ${describeWindow(call, other)}`);
   }
   if (lines.length === 0 && scene && batch.before.size > 0 && !isPixelsOnly(scene))
     lines.push('Nothing changed in the outline.');

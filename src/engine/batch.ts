@@ -137,7 +137,8 @@ export class Batch {
     const ref = step.ref ?? (named ? undefined : step.expect?.find((condition) => condition.ref)?.ref);
     if (ref === undefined) return named;
     const home = entryOf(call, ref).window;
-    if (!named) return home;
+    // Answering a page's dialog closes it, and what follows is in the page.
+    if (!named) return (home.isPage && home.owner && call.desk.seen.get(home.owner)) || home;
     if (home.id === named.id || (home.modal && home.owner === named.id)) return named;
     if (step.window !== undefined && home.pid !== named.pid && home.owner !== named.id) {
       throw new Refusal(`${describeTarget(call, step)} is in another window than ${call.quote(step.window)}`);

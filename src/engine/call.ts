@@ -89,10 +89,14 @@ export class Call {
     for (const layer of stack) await this.require(layer, 'view');
     const query = { ...focus, timeoutMs: Math.max(left, MIN_READ_MS) };
     const layers = await Promise.all(
-      stack.map(async (layer) => layerOf(layer, await this.read(layer, query))),
+      stack.map(async (layer) => {
+        const tree = await this.read(layer, query);
+        // Another origin's title must wait for the next listing, and its consent.
+        return layerOf(tree.root.app?.id === layer.app.id ? { ...layer, ...tree.window } : layer, tree);
+      }),
     );
     if (window.isPage && !window.modal && !isUnread(layers[0]!)) this.desk.lastPage = layers[0];
-    return { window, layers, windows };
+    return { window: layers[0]!.window, layers, windows };
   }
 
   /** Tries again, each time the window may have changed, for as long as `attempt` says NotYet. */

@@ -109,6 +109,8 @@ export interface Tree {
   root: Control;
   /** Whether an id names the same control from one read to the next. */
   stableIds: boolean;
+  /** The window as it was when it was read, where that can differ from a moment before, as a page's does. */
+  window?: Pick<WindowInfo, 'title' | 'path' | 'view' | 'bounds'>;
   /** Why some or all of the window could not be read. */
   problem?: string;
 }

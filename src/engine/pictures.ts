@@ -1,7 +1,7 @@
 import type { Call } from './call';
 import { Refusal } from './errors';
 import type { Picture, Point, Rect, WindowInfo } from './model';
-import { placesIn, type Scene } from './scene';
+import { isUnread, placesIn, type Scene } from './scene';
 import { stringsOf } from './tree';
 
 /** Models scale larger images down, which would put their coordinates off. */
@@ -77,7 +77,10 @@ export const covers = ({ bounds, minimized }: WindowInfo, { x, y }: Point): bool
 
 /** Whether a window has nothing but pixels to go by. */
 export function isPixelsOnly(scene: Scene): boolean {
-  const places = scene.layers.at(-1)?.places.slice(1) ?? [];
+  const top = scene.layers.at(-1);
+  // A page that cannot be read cannot be photographed either.
+  if (top?.window.isPage && isUnread(top)) return false;
+  const places = top?.places.slice(1) ?? [];
   return (
     places.length === 0 || (places.length <= 8 && places.some(({ control }) => control.role === 'canvas'))
   );

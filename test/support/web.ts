@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { assertStatus, refOf, scratchEnv, toolsOn, until } from './desktop';
+import { signalGroup } from '../../src/driver/reaper';
+import { assertStatus, linesOf, refOf, scratchEnv, toolsOn, until } from './desktop';
 import { offlineBrowser, openSite } from './site';
 
 /** A home of its own, and a browser that reaches only loopback. CI's containers have no sandbox for it. */
@@ -66,4 +68,36 @@ export function useWeb(options = {}) {
   });
   after(() => web.close());
   return web;
+}
+
+/** A browser that the user has started for debugging, on these pages. */
+export async function startUsersBrowser(env, url) {
+  const profile = mkdtempSync(join(env.HOME, 'profile-'));
+  const flags = [
+    '--headless',
+    '--no-sandbox',
+    '--no-first-run',
+    '--disable-component-update',
+    '--disable-sync',
+  ];
+  const args = [...flags, `--user-data-dir=${profile}`, '--remote-debugging-port=0', url];
+  const child = spawn(env.COMPUTER_USE_BROWSER, args, {
+    env: { ...env, TMPDIR: env.HOME },
+    stdio: 'ignore',
+    detached: true,
+  });
+  const port = Number(await until(() => linesOf(join(profile, 'DevToolsActivePort'))[0], 'a debugging port'));
+  const ask = async (path, method = 'GET') =>
+    (await fetch(`http://127.0.0.1:${port}/json/${path}`, { method })).json();
+  return {
+    port,
+    open: (address) => ask(`new?${encodeURIComponent(address)}`, 'PUT'),
+    /** By the browser's own account. */
+    titles: async () =>
+      (await ask('list')).flatMap(({ type, title }) => (type === 'page' ? title : [])).sort(),
+    async stop() {
+      signalGroup(child.pid, 'SIGKILL');
+      await until(() => child.signalCode, 'the browser to end');
+    },
+  };
 }

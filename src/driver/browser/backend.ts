@@ -134,7 +134,7 @@ export class BrowserBackend implements BrowserApi {
     const { tab, dialog } = this.forInput(window);
     switch (change.kind) {
       case 'focus':
-        return change.stay ? tab.page.bringToFront() : undefined;
+        return change.stay ? dispatch(tab, () => tab.page.bringToFront()) : undefined;
       case 'close':
         return dialog?.answer(false) ?? this.close(tab);
       case 'bounds':
@@ -180,7 +180,9 @@ export class BrowserBackend implements BrowserApi {
   private async close(tab: Tab): Promise<void> {
     if (!tab.connection.isOwn)
       throw new Refusal("this tab is in the user's own browser, so only they may close it");
-    await tab.page.close({ runBeforeUnload: !tab.hasCrashed });
+    // A page that hangs would never answer whether it may close.
+    const answers = await look(tab, () => tab.top().then((top) => top.call('status'))).catch(() => false);
+    await tab.page.close({ runBeforeUnload: !!answers });
   }
 
   private async resize(tab: Tab, { x, y, width, height }: Rect): Promise<void> {

@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright-core';
 import { messageOf, NotYet } from '../../engine/errors';
 import type { App } from '../../engine/model';
-import { appOfUrl } from '../origins';
+import { appOfOrigin, appOfUrl } from '../origins';
 import { type Reply, valueOf } from '../protocol';
 import { type Reader, type Status, WORLD } from './reader-api';
 
@@ -34,7 +34,7 @@ export class PageDocument {
   get app(): App | undefined {
     const { url = '', origin = '' } = this.status ?? {};
     if (!/^(about:(blank|srcdoc)|data:|blob:)/.test(url)) return appOfUrl(url);
-    return appOfUrl(origin) ?? this.holder?.document.app;
+    return appOfOrigin(origin) ?? this.holder?.document.app;
   }
 
   /** Throws NotYet if the document had gone before the method ran. */

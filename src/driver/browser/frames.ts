@@ -1,19 +1,21 @@
 import type { CDPSession, Frame, Page } from 'playwright-core';
 import { NotYet } from '../../engine/errors';
 import type { App } from '../../engine/model';
-import { appOfUrl } from '../origins';
+import { appOfOrigin } from '../origins';
 import { LEFT, PageDocument } from './document';
 import { type Signal, WORLD } from './reader-api';
 
 export interface FrameListener {
   signal(document: PageDocument, signal: Signal): void;
   /** A console error or an uncaught exception. */
-  error(text: string, app: App | undefined): void;
+  error(text: string, frameId: string, app: App | undefined): void;
 }
 
 interface Context {
   uniqueId: string;
   origin: string;
+  /** Set for a page's own world, as against an extension's. */
+  frameId?: string;
   document?: PageDocument;
 }
 
@@ -53,7 +55,10 @@ export class Frames {
         if (document && this.known(document.frameId) === document) this.documents.delete(document.frameId);
       }
     };
-    const appOf = (id = -1) => appOfUrl(contexts.get(id)?.origin ?? '');
+    const report = (text: string, contextId = -1) => {
+      const { frameId, origin = '' } = contexts.get(contextId) ?? {};
+      if (frameId) this.listener.error(text, frameId, appOfOrigin(origin));
+    };
     this.sessions.add(session);
     session
       .on('close', () => (forget(contexts.keys()), this.sessions.delete(session)))
@@ -65,7 +70,12 @@ export class Frames {
       )
       .on('Runtime.executionContextCreated', ({ context: { id, uniqueId, origin, name, auxData } }) => {
         const document = name === WORLD ? new PageDocument(session, auxData!.frameId!, uniqueId) : undefined;
-        contexts.set(id, { uniqueId, origin, document });
+        contexts.set(id, {
+          uniqueId,
+          origin,
+          document,
+          frameId: auxData?.isDefault ? auxData.frameId : undefined,
+        });
         if (document) this.documents.set(document.frameId, document);
       })
       .on('Runtime.bindingCalled', ({ name, executionContextId, payload }) => {
@@ -74,7 +84,7 @@ export class Frames {
       })
       .on('Runtime.consoleAPICalled', ({ type, args, executionContextId }) => {
         if (type === 'error' || type === 'assert')
-          this.listener.error(`console error: ${args.map(firstLine).join(' ')}`, appOf(executionContextId));
+          report(`console error: ${args.map(firstLine).join(' ')}`, executionContextId);
       })
       .on('Runtime.exceptionThrown', ({ exceptionDetails: details }) => {
         const file = details.url
@@ -83,7 +93,7 @@ export class Frames {
           .at(-1);
         const place = file ? ` (${file}:${details.lineNumber + 1})` : '';
         const what = details.exception ? firstLine(details.exception) : details.text;
-        this.listener.error(`uncaught ${what}${place}`, appOf(details.executionContextId));
+        report(`uncaught ${what}${place}`, details.executionContextId);
       });
     await Promise.all([
       session.send('Page.enable'),

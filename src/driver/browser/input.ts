@@ -8,6 +8,8 @@ import { Stalled, type Tab } from './tab';
 
 /** The browser acknowledges an event once the page's handlers have run. */
 const EVENT_MS = 3_000;
+/** Typing gives up well before the supervisor would take the child for frozen. */
+const TYPING_MS = { base: 8_000, perKey: 10 };
 const DRAG_STEPS = 8;
 /** A page of scrolling keeps a little of the last in view. */
 const PAGE_SHARE = 0.875;
@@ -101,14 +103,18 @@ export class Hands {
     const { tab } = this;
     const { keyboard } = tab.page;
     const characters = [...text];
-    for (const [index, character] of characters.entries()) {
+    const deadline = performance.now() + TYPING_MS.base + characters.length * TYPING_MS.perKey;
+    const checkWay = async () => {
       // Any key may move the focus to another frame, or leave the page.
-      if (index > 0 && (tab.frames.all.length > 1 || first.isGone || tab.obstacle || this.signal.aborted)) {
-        await this.reach()
-          .then(() => this.signal.throwIfAborted())
-          .catch(({ message }: Error) => {
-            throw new Error(`only ${index} of ${characters.length} characters were typed: ${message}`);
-          });
+      if (tab.page.frames().length > 1 || first.isGone || tab.obstacle) await this.reach();
+      if (performance.now() > deadline) throw new Error('the page is too slow; use fill');
+      this.signal.throwIfAborted();
+    };
+    for (const [index, character] of characters.entries()) {
+      if (index > 0) {
+        await checkWay().catch(({ message }: Error) => {
+          throw new Error(`only ${index} of ${characters.length} characters were typed: ${message}`);
+        });
       }
       await dispatch(tab, () => (character === '\t' ? keyboard.press('Tab') : keyboard.type(character)));
     }

@@ -91,8 +91,10 @@ export async function read(tab: Tab, query: Query): Promise<Tree> {
     const reading = new Reading(tab, query);
     const content = await reading.page().catch((error: Error) => error);
     tab.checkOpen();
-    if (!(content instanceof Error))
-      return { root: { ...root, ...content }, stableIds: true, problem: reading.problem };
+    if (!(content instanceof Error)) {
+      const window = tab.app?.id === content.app?.id ? tab.details : undefined;
+      return { root: { ...root, ...content }, window, stableIds: true, problem: reading.problem };
+    }
     if (content instanceof Stalled || attempt === ATTEMPTS)
       return { root, stableIds: true, problem: content.message };
   }

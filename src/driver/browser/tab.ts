@@ -1,6 +1,6 @@
 import type { CDPSession, Dialog, Page } from 'playwright-core';
 import { NotYet, Refusal } from '../../engine/errors';
-import type { App, WindowInfo } from '../../engine/model';
+import type { App, Tree, WindowInfo } from '../../engine/model';
 import { nextEvent, Notifier } from '../../engine/notifier';
 import { appOfUrl } from '../origins';
 import type { Connection } from './connect';
@@ -14,9 +14,18 @@ import { Pending } from './pending';
 export class Stalled extends NotYet {}
 
 /** How long a step waits for each thing that it may set going. */
-export const PATIENCE_MS = { start: 500, load: 30_000, afterContent: 1_500, request: 1_000, popup: 3_000 };
+export const PATIENCE_MS = {
+  start: 500,
+  answer: 30_000,
+  content: 5_000,
+  afterContent: 1_500,
+  request: 1_000,
+  popup: 3_000,
+};
 /** What starts later than this after input or a load is taken for the page's own doing. */
 const CAUSED_MS = 300;
+/** A popup often shares its opener's process, and then a dialog in one stops both. */
+const BESIDE_DIALOG_MS = 400;
 
 let tabs = 0;
 
@@ -32,6 +41,8 @@ export class Tab {
   readonly ready: Promise<CDPSession>;
   frameId = '';
   opener?: Tab;
+  /** Itself and the tabs that it opened or was opened by. */
+  family = new Set<Tab>([this]);
   dialog?: PageDialog;
   /** Why the last navigation gave no page. */
   loadError?: string;
@@ -46,7 +57,8 @@ export class Tab {
   listedAs?: string;
   private url: string;
   private causedUntil = 0;
-  private dialogUrl = '';
+  /** The app of the frame that opened the dialog. */
+  private asker?: App;
   private readonly stalled = new Notifier();
 
   constructor(
@@ -60,10 +72,10 @@ export class Tab {
         if (invalid) this.notices.tell(invalid, document.app);
         this.touch();
       },
-      error: (text, app) => this.notices.error(text, app ?? this.app),
+      error: (text, frameId, app) => this.notices.error(text, app ?? this.appOf(frameId)),
     });
     page
-      .on('close', () => this.stall())
+      .on('close', () => (this.family.delete(this), this.stall()))
       .on('crash', () => ((this.hasCrashed = true), this.stall()))
       .on('framenavigated', () => this.touch());
     this.ready = this.listen();
@@ -91,34 +103,47 @@ export class Tab {
     return this.dialog && 'the page waits for its dialog to be answered';
   }
 
+  get details(): NonNullable<Tree['window']> {
+    const { status, prefix } = this.frames.known(this.frameId) ?? {};
+    const url = this.unreachableUrl ?? this.url;
+    const path = /^https?:/.test(url) && new URL(url).pathname;
+    return {
+      title: status?.title ?? '',
+      path: path && path !== '/' ? path : undefined,
+      bounds: status && { x: 0, y: 0, width: status.width, height: status.height },
+      view: status && `${prefix} ${status.scrollX} ${status.scrollY}`,
+    };
+  }
+
   /** The tab, and the dialog over it. */
   windows(): WindowInfo[] {
     const { app, id, dialog, showsEditor, loadError } = this;
     if (!app) return [];
-    const { status } = this.frames.known(this.frameId) ?? {};
-    const path = new URL(this.unreachableUrl ?? this.url, 'about:blank').pathname;
     const shared = { pid: this.connection.pid, isPage: true, showsEditor };
     const window: WindowInfo = {
       ...shared,
+      ...this.details,
       id,
       app,
-      title: status?.title ?? '',
-      path: /^https?:/.test(app.id) && path?.startsWith('/') && path !== '/' ? path : undefined,
-      bounds: status && { x: 0, y: 0, width: status.width, height: status.height },
-      view: status && `${this.frames.known(this.frameId)!.prefix} ${status.scrollX} ${status.scrollY}`,
       // The browser has every page believe that it has the focus, so keys reach a background tab too.
       focused: !dialog,
       loadError,
     };
     if (!dialog) return [window];
     const above = { id: dialog.id, title: dialog.title, owner: id, modal: true, focused: true };
-    return [window, { ...shared, ...above, app: appOfUrl(this.dialogUrl) ?? app }];
+    return [window, { ...shared, ...above, app: this.asker ?? app }];
   }
 
   showDialog(dialog: Dialog | undefined): void {
     this.dialog = dialog && new PageDialog(this.id, dialog, () => this.showDialog(undefined));
-    if (dialog) this.stall();
-    else this.touch();
+    if (!dialog) {
+      this.asker = undefined;
+      return this.touch();
+    }
+    this.stall();
+    setTimeout(() => {
+      for (const tab of this.family) if (tab.isBesideDialog) tab.stalled.fire();
+    }, BESIDE_DIALOG_MS);
   }
 
   /** To be called just before any input. */
@@ -136,9 +161,11 @@ export class Tab {
   async ask<T>(ms: number, work: () => Promise<T>): Promise<T> {
     if (this.obstacle) throw new Stalled(this.obstacle);
     const finished = new Notifier();
-    const stalled = nextEvent([this.stalled, finished], ms).then(() => {
+    const limit = this.isBesideDialog ? Math.min(ms, BESIDE_DIALOG_MS) : ms;
+    const stalled = nextEvent([this.stalled, finished], limit).then(() => {
+      const state = this.isBesideDialog ? "held up by another tab's dialog" : 'busy';
       throw new Stalled(
-        this.obstacle ?? `the page is ${this.isBetweenPages ? 'waiting for its server' : 'busy'}`,
+        this.obstacle ?? `the page is ${this.isBetweenPages ? 'waiting for its server' : state}`,
       );
     });
     try {
@@ -174,6 +201,14 @@ export class Tab {
     return this.ask(ms, quiet).catch(() => !!this.obstacle);
   }
 
+  private get isBesideDialog(): boolean {
+    return [...this.family].some((tab) => tab !== this && tab.dialog);
+  }
+
+  private appOf(frameId: string): App | undefined {
+    return frameId === this.frameId ? this.app : this.frames.known(frameId)?.app;
+  }
+
   private async refresh(): Promise<void> {
     const look = async (document: PageDocument) => void (document.status = await document.call('idle'));
     // A frame that is stuck must not hold up the page around it.
@@ -207,11 +242,12 @@ export class Tab {
       .on('Page.frameStartedLoading', (event) => {
         if (!isTop(event)) return;
         this.isBetweenPages = true;
-        this.pending.begin('load', PATIENCE_MS.load);
+        this.pending.begin('load', PATIENCE_MS.answer);
       })
       .on('Page.frameNavigated', ({ frame }) => {
         if (frame.parentId) return;
         arrive(frame);
+        this.pending.begin('load', PATIENCE_MS.content);
         this.isBetweenPages = false;
         void this.refresh().then(() => this.touch());
       })
@@ -226,7 +262,10 @@ export class Tab {
         this.pending.end('load');
       })
       .on('Page.windowOpen', () => this.pending.begin('popup', PATIENCE_MS.popup))
-      .on('Page.javascriptDialogOpening', ({ url }) => (this.dialogUrl = url));
+      .on(
+        'Page.javascriptDialogOpening',
+        ({ url, frameId }) => (this.asker = appOfUrl(url) ?? this.appOf(frameId)),
+      );
     await Promise.all([
       session.send('Page.getFrameTree').then(({ frameTree }) => arrive(frameTree.frame)),
       this.frames.watch(session),

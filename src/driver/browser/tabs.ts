@@ -60,6 +60,7 @@ export class Tabs {
   private async greet(tab: Tab): Promise<void> {
     const opener = await tab.page.opener().catch(() => null);
     tab.opener = opener ? this.byPage.get(opener) : undefined;
+    if (tab.opener && !tab.page.isClosed()) tab.family = tab.opener.family.add(tab);
     this.changed.fire();
     const waiting = tab.opener ?? this.active;
     if (!waiting) return;

@@ -12,11 +12,8 @@ export function watchRequests(tab: Tab): void {
     const url = new URL(request.url());
     if (url.pathname === '/favicon.ico') return;
     const asker = appOfUrl(request.isNavigationRequest() ? url.href : request.frame().url()) ?? tab.app;
-    // A query may hold a token.
-    const address =
-      url.origin === tab.app?.id
-        ? url.pathname
-        : url.href.replace(/\/\/[^/]*@|[?#].*/g, (cut) => (cut[0] === '/' ? '//' : ''));
+    // The query is left out, since it may hold a token.
+    const address = `${url.origin === tab.app?.id ? '' : `${url.protocol}//${url.host}`}${url.pathname}`;
     tab.notices.error(`${request.method()} ${address} failed: ${why}`, asker);
   };
   tab.page

@@ -217,11 +217,11 @@ export class StepRun {
   private async sendNow(window: WindowInfo, input: Input): Promise<void> {
     if (window.id === SCREEN) await this.checkScreenInput(input);
     const at = 'at' in input ? input.at : undefined;
-    // Keys and bare pixels can reach any frame of a page.
+    // Keys and bare pixels can reach any frame of a page, so the backend is told which are granted.
     const frames = placesIn(this.latest ?? this.before ?? { window, layers: [], windows: [] }).filter(
       ({ control }) => control.app,
     );
-    const reachable = this.subject ? [this.subject] : frames;
+    const reachable = this.subject ? [this.subject] : [];
     const level = this.pointerLevel(window);
     const granted = () =>
       [window, ...frames.map((place) => this.frameOf(place))]

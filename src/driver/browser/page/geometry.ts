@@ -15,14 +15,20 @@ export const viewport = (): Rect => ({ x: 0, y: 0, width: innerWidth, height: in
 const hitAt = ({ x, y, width, height }: Rect) =>
   elementAt(Math.floor(x + width / 2), Math.floor(y + height / 2));
 
+/** One for all, since the browser updates every range at each change of the page. */
+const range = document.createRange();
+
 export function boxesOf(target: Target): Rect[] {
-  const range = document.createRange();
-  if (Array.isArray(target)) {
-    range.setStartBefore(target[0]!);
-    range.setEndAfter(target.at(-1)!);
-  } else if (target.getClientRects().length === 0) range.selectNodeContents(target);
-  const source = Array.isArray(target) || !range.collapsed ? range : target;
-  return [...source.getClientRects()].filter(({ width, height }) => width > 0 && height > 0);
+  let boxes = Array.isArray(target) ? undefined : target.getClientRects();
+  if (!boxes?.length) {
+    if (!Array.isArray(target)) range.selectNodeContents(target);
+    else {
+      range.setStart(target[0]!, 0);
+      range.setEnd(target.at(-1)!, target.at(-1)!.length);
+    }
+    boxes = range.getClientRects();
+  }
+  return Array.from(boxes).filter(({ width, height }) => width > 0 && height > 0);
 }
 
 /** The elements on which a press counts as one on the target. */
