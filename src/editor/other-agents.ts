@@ -66,19 +66,12 @@ class OtherAgents {
   private async apply(): Promise<void> {
     const { service } = this;
     const { runtime } = service;
-    const terminal = service.context.environmentVariableCollection;
     if (!runtime) this.dispose();
     // A configuration that was copied earlier must follow an update even while Computer Use is off.
     if (runtime || existsSync(this.bin)) this.installLauncher();
-    if (service.settings.get('enabled') !== true) terminal.clear();
+    if (service.settings.get('enabled') !== true) service.context.environmentVariableCollection.clear();
     if (!runtime) return;
-    terminal.description = vscode.l10n.t('Lets agents in the terminal run the computer-use command.');
-    terminal.replace(DESCRIPTOR_VARIABLE, this.descriptor);
-    // A login shell may reset PATH, so shell integration adds to it again.
-    terminal.prepend('PATH', this.bin + delimiter, {
-      applyAtProcessCreation: true,
-      applyAtShellIntegration: true,
-    });
+    this.joinTerminals();
     runtime.driver.supervisor.changed.on(() => this.republish());
     this.server ??= await AttachServer.start(this.descriptor, {
       call: (...call) => service.call(...call),
@@ -93,6 +86,19 @@ class OtherAgents {
       },
     });
     this.republish();
+  }
+
+  private joinTerminals(): void {
+    const { environmentVariableCollection: terminal, extension } = this.service.context;
+    // Under SSH or WSL the terminals are another machine's, whose PATH one of ours could break.
+    if (vscode.env.remoteName && extension.extensionKind === vscode.ExtensionKind.UI) return;
+    terminal.description = vscode.l10n.t('Lets agents in the terminal run the computer-use command.');
+    terminal.replace(DESCRIPTOR_VARIABLE, this.descriptor);
+    // A login shell may reset PATH, so shell integration adds to it again.
+    terminal.prepend('PATH', this.bin + delimiter, {
+      applyAtProcessCreation: true,
+      applyAtShellIntegration: true,
+    });
   }
 
   private installLauncher(): void {

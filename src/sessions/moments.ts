@@ -1,4 +1,5 @@
 import type { Status } from '../engine/model';
+import { Secrets } from '../engine/secrets';
 import type { RecordedCall, SessionRecord, Shot, StepRecord, WindowRecord } from './record';
 
 /** A row of the Sessions view and a frame of the filmstrip: a step, or a call that has none. */
@@ -6,6 +7,8 @@ export interface Moment {
   /** Stays the same as its session grows. */
   id: string;
   summary: string;
+  /** The start of a step's text, quoted. */
+  entered?: string;
   /** Absent from an observation. */
   status?: Status;
   window?: WindowRecord;
@@ -15,11 +18,19 @@ export interface Moment {
   after?: Shot;
 }
 
+const excerpt = (text?: string) => text && new Secrets().quote(text, 60);
+
 export const momentsOf = (session: SessionRecord): Moment[] =>
   session.calls.flatMap((call): Moment[] => {
     const { index, steps, result, tool, shot } = call;
     if (steps.length > 0)
-      return steps.map((step) => ({ ...step, id: `m${index}-${step.index}`, call, step }));
+      return steps.map((step) => ({
+        ...step,
+        id: `m${index}-${step.index}`,
+        entered: excerpt(step.step.text),
+        call,
+        step,
+      }));
     const isList = tool === 'computer_observe' && !result?.window && !result?.status;
     const summary = isList ? 'list windows' : tool.replace('computer_', '');
     return result

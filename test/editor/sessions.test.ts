@@ -98,8 +98,8 @@ onLinux('other agents, and what the user sees of them', function () {
     const rows = [
       /^\[circle-slash\] Test Agent \(MCP\) zenity · active/,
       /\[pass\] launch "zenity" Sign up/,
-      /\[arrow-circle-right\] fill textbox "Code"/,
-      /\[pass\] fill textbox "Name"/,
+      /\[arrow-circle-right\] fill textbox "Code" "•••"/,
+      /\[pass\] fill textbox "Name" "Ada"/,
       /\[circle-slash\] click "<b>\$\u200b\(bug\) \[x\]\u200b\(y\)" refused: .*$/,
     ];
     await sessionsShow(RegExp(rows.map(({ source }) => source).join('\n  ')));

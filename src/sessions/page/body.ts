@@ -22,8 +22,10 @@ export const layout = (words: Words, { pictures, heading, strip, panels }: Parts
 <svg class="definitions" aria-hidden="true">${FILTERS}<defs id="pictures">${pictures}</defs></svg>
 <header>
 <div id="heading">${heading}</div>
+<div id="options">
 <label><input id="tint" type="checkbox" checked> ${words.tint}</label>
 <label><input id="large" type="checkbox"> ${words.large}</label>
+</div>
 </header>
 <nav id="strip" role="tablist" aria-label="${words.steps}" aria-description="${words.keys}">${strip}</nav>
 <main id="panels">${panels}</main>`;
@@ -72,13 +74,16 @@ export class SessionBody {
   private frame({ id, summary, status, step, before, after }: Moment, number: number): Markup {
     const picture = this.available(before) ?? this.available(after);
     return markup`
-<a id="tab-${id}" role="tab" href="#${id}" aria-controls="${id}" class="${status} ${!step?.index && 'opens-call'}" title="${summary}" aria-label="${number}. ${summary}${status && `, ${status}`}">
+<a id="tab-${id}" role="tab" tabindex="-1" aria-selected="false" href="#${id}" aria-controls="${id}" class="${status} ${!step?.index && 'opens-call'}" title="${summary}" aria-label="${number}. ${summary}${status && `, ${status}`}">
 <span class="thumbnail">${picture && drawing(picture)}</span>
 <span class="caption"><b>${status && GLYPHS[status]}</b> ${number}. ${summary}</span>
 </a>`;
   }
 
-  private panel({ id, summary, status, window, call, step, before, after }: Moment, number: number): Markup {
+  private panel(
+    { id, summary, entered, status, window, call, step, before, after }: Moment,
+    number: number,
+  ): Markup {
     const { words } = this;
     const fact = (name: string, value?: string) =>
       !!value && markup`<div><dt>${name}</dt><dd>${value}</dd></div>`;
@@ -94,6 +99,7 @@ export class SessionBody {
 <h2>${number}. ${summary}</h2>
 ${status && markup`<p class="verdict"><b>${GLYPHS[status]} ${status}</b> ${step?.detail ?? words.statuses[status]}</p>`}
 <dl>
+${fact(words.text, entered)}
 ${fact(words.window, window && [window.title, window.app].filter(Boolean).join(' — '))}
 ${fact(words.route, step?.route && words.routes[step.route])}
 ${fact(words.duration, durationMs === undefined ? undefined : `${durationMs} ms`)}

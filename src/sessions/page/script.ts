@@ -10,11 +10,12 @@ let following = false;
 function select(tab, focus, follow = false) {
   if (!tab) return;
   following = follow;
+  const old = document.getElementById(selected);
   selected = tab.id;
-  for (const other of strip.children) {
+  for (const other of old ? [old, tab] : [tab]) {
     other.ariaSelected = other === tab;
     other.tabIndex = other === tab ? 0 : -1;
-    document.getElementById(other.getAttribute('aria-controls')).hidden = other !== tab;
+    document.getElementById(other.getAttribute('aria-controls')).toggleAttribute('data-shown', other === tab);
   }
   if (focus) tab.focus({ preventScroll: true });
   strip.scrollLeft += tab.getBoundingClientRect().left - (strip.clientWidth - tab.offsetWidth) / 2;

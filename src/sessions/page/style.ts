@@ -12,15 +12,15 @@ body {
   color: var(--vscode-foreground, CanvasText);
   font: var(--vscode-font-size, 14px) / 1.45 var(--vscode-font-family, system-ui, sans-serif);
 }
-:root:has(.vscode-light, .vscode-high-contrast-light) { color-scheme: light; }
-:root:has(.vscode-dark) { color-scheme: dark; }
+:root:has(> .vscode-light, > .vscode-high-contrast-light) { color-scheme: light; }
+:root:has(> .vscode-dark) { color-scheme: dark; }
 .verified { --status: light-dark(#1a7f37, var(--vscode-testing-iconPassed, #73c991)); }
 .sent { --status: var(--vscode-textLink-foreground, light-dark(#005fb8, #4daafc)); }
 .failed { --status: var(--vscode-errorForeground, light-dark(#c72e0f, #f85149)); }
 .refused, .unknown { --status: var(--vscode-list-warningForeground, light-dark(#855f00, #cca700)); }
 b { color: var(--status); }
 .definitions { position: absolute; width: 0; height: 0; }
-header, #heading, #tally { display: flex; flex-wrap: wrap; gap: 2px 14px; align-items: baseline; }
+header, #heading, #tally, #options { display: flex; flex-wrap: wrap; gap: 2px 14px; align-items: baseline; }
 header { padding-top: 14px; }
 #heading { flex: auto; }
 label { color: var(--soft); white-space: nowrap; cursor: pointer; user-select: none; }
@@ -40,21 +40,22 @@ nav a:hover { background: var(--well); }
 nav a[aria-selected='true'] { background: var(--well); border-color: var(--focus); }
 nav a:focus { outline: none; }
 nav a:focus-visible, section:focus-visible { outline: 2px solid var(--focus); outline-offset: -1px; }
-.thumbnail { display: block; height: 80px; background: var(--well); border-bottom: 3px solid var(--status); }
+.thumbnail { display: block; content-visibility: auto; height: 80px; background: var(--well); border-bottom: 3px solid var(--status); }
 .thumbnail svg { width: 100%; height: 100%; }
 .caption { display: block; margin-top: 3px; font-size: 0.9em; line-height: 1.3; height: 2.6em; overflow: hidden; overflow-wrap: anywhere; }
 section { padding-top: 14px; }
+@media screen and (scripting: enabled) { section:not([data-shown]) { display: none; } }
 .verdict { margin-top: 4px; white-space: pre-wrap; }
 .verdict b { margin-right: 6px; }
 dl { display: flex; flex-wrap: wrap; gap: 2px 24px; margin: 6px 0 0; }
 dl div { display: flex; gap: 6px; }
 .pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr)); gap: 0 16px; }
 .pair > * { min-width: 0; margin: 0; }
-figure svg { display: block; width: auto; height: auto; max-width: 100%; max-height: 70vh; outline: 1px solid var(--line); }
+figure svg { display: block; width: auto; height: auto; max-width: 100%; max-height: max(240px, 100vh - 400px); outline: 1px solid var(--line); }
 .tint { opacity: 0.35; }
-body:has(#tint:not(:checked)) .tint { display: none; }
-body:has(#large:checked) .pictures { grid-template-columns: 1fr; }
-body:has(#large:checked) figure svg { max-height: none; }
+header:has(#tint:not(:checked)) ~ main .tint { display: none; }
+header:has(#large:checked) ~ main .pictures { grid-template-columns: 1fr; }
+header:has(#large:checked) ~ main figure svg { max-height: none; }
 .gap { padding: 32px 12px; text-align: center; border: 1px dashed var(--line); border-radius: 4px; }
 .halo, .mark { fill: none; vector-effect: non-scaling-stroke; }
 .halo { stroke: #fff; stroke-width: 5; }

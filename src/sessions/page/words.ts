@@ -8,6 +8,7 @@ export const ENGLISH = {
   before: 'Before',
   after: 'After',
   window: 'Window',
+  text: 'Text',
   route: 'Route',
   duration: 'Time',
   input: 'Input',

@@ -18,7 +18,7 @@ export const sessionsFeature: Feature = (service) => {
       getTreeItem: (item) => item,
       getChildren: async (parent) =>
         parent instanceof SessionItem
-          ? parent.children
+          ? parent.children()
           : (await journal.list()).map(
               (session, index) =>
                 new SessionItem(

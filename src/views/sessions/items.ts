@@ -28,7 +28,7 @@ function timeOf(at: number): string {
 
 export class SessionItem extends TreeItem {
   readonly sessionId: string;
-  readonly children: TreeItem[];
+  readonly children: () => TreeItem[];
 
   constructor(
     session: SessionRecord,
@@ -56,17 +56,22 @@ export class SessionItem extends TreeItem {
     this.accessibilityInformation = {
       label: joined(', ', inert(session.caller), this.description, count, status),
     };
-    this.children = moments.map((moment, index) => new MomentItem(session.id, moment, moments[index - 1]));
-    if (working) {
-      this.children.push(
-        Object.assign(new TreeItem(l10n.t('Working…')), { id: `${session.id}/working`, iconPath: SPINNER }),
-      );
-    }
+    this.children = () => [
+      ...moments.map((moment, index) => new MomentItem(session.id, moment, moments[index - 1])),
+      ...(working ? [workingItem(session.id)] : []),
+    ];
   }
 }
 
+const workingItem = (sessionId: string): TreeItem =>
+  Object.assign(new TreeItem(l10n.t('Working…')), { id: `${sessionId}/working`, iconPath: SPINNER });
+
 class MomentItem extends TreeItem {
-  constructor(sessionId: string, { id, summary, status, window, step, call }: Moment, previous?: Moment) {
+  constructor(
+    sessionId: string,
+    { id, summary, entered, status, window, step, call }: Moment,
+    previous?: Moment,
+  ) {
     super(inert(summary));
     const detail = step ? step.detail : status && call.result?.text.replace(/^\w+: /, '');
     const place = window && (window.title || window.app);
@@ -75,7 +80,7 @@ class MomentItem extends TreeItem {
     this.contextValue = 'step';
     this.iconPath = iconOf(status);
     this.description = inert(
-      isTrouble(status) ? joined(': ', status, detail) : joined('', !isSamePlace && place),
+      isTrouble(status) ? joined(': ', status, detail) : joined(' · ', entered, !isSamePlace && place),
       120,
     );
     this.tooltip = joined(

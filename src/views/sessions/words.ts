@@ -10,6 +10,7 @@ export const translatedWords = (): Words => ({
   before: l10n.t('Before'),
   after: l10n.t('After'),
   window: l10n.t('Window'),
+  text: l10n.t('Text'),
   route: l10n.t('Route'),
   duration: l10n.t('Time'),
   input: l10n.t('Input'),
