@@ -23,7 +23,7 @@ export function layerOf(window: WindowInfo, { root, stableIds, problem }: Tree):
 
 /** The window, then each modal dialog that blocks the one before. */
 export function stackOf(window: WindowInfo, windows: WindowInfo[]): WindowInfo[] {
-  const stack = [window];
+  const stack = [windows.find(({ id }) => id === window.id) ?? window];
   const blocks = (dialog: WindowInfo, below: WindowInfo) =>
     dialog.owner
       ? dialog.owner === below.id

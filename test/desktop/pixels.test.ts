@@ -2,20 +2,7 @@ import assert from 'node:assert/strict';
 import { PNG } from 'pngjs';
 import { openFixture } from '../support/contract';
 import { assertStatus, fixture, PYTHON, until, useDesktop } from '../support/desktop';
-
-const COLOURS = { red: [255, 0, 0], blue: [0, 0, 255] };
-
-/** The middle of a patch of colour, found as a model would: in the picture. */
-function find({ picture }, colour) {
-  const { data, width } = PNG.sync.read(Buffer.from(picture.png));
-  const hits = [];
-  for (let at = 0; at < data.length; at += 4)
-    if (COLOURS[colour].every((value, index) => data[at + index] === value)) hits.push(at / 4);
-  const mean = (of) => Math.round(hits.reduce((sum, hit) => sum + of(hit), 0) / hits.length);
-  return hits.length > 0
-    ? { x: mean((hit) => hit % width), y: mean((hit) => Math.floor(hit / width)) }
-    : undefined;
-}
+import { find } from '../support/patches';
 
 describe('pixels', () => {
   const desktop = useDesktop();

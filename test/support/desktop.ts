@@ -81,12 +81,17 @@ export function toolsOn(env, { desktop = 'private', keeper = undefined, ...optio
 
 /**
  * The tools on a private desktop. With `asUser`, the product takes that desktop for the user's own,
- * so it keeps to the background and puts the pointer back.
+ * so it keeps to the background and puts the pointer back. `boot` starts that desktop.
  */
-export async function openDesktop({ asUser = false, env = {}, ...options } = {}) {
+export async function openDesktop({
+  asUser = false,
+  boot = PrivateDesktop.start,
+  env = {},
+  ...options
+} = {}) {
   const home = mkdtempSync(join(tmpdir(), 'computer-use-test-'));
   const base = { ...scratchEnv(home), ...env };
-  const own = asUser ? await PrivateDesktop.start(base) : undefined;
+  const own = asUser ? await boot(base) : undefined;
   const tools = toolsOn(own?.env ?? base, { desktop: asUser ? 'user' : 'private', ...options });
   const { stage } = tools.runtime.driver;
   const apps = new Set();

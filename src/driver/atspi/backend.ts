@@ -4,6 +4,7 @@ import { X11Surface } from '../x11/surface';
 import { Bus } from './bus';
 import { AtspiControls } from './controls';
 import type { WindowSystem } from './host';
+import { Wayland } from './wayland';
 
 /** Neither connection can be mended in place, so the supervisor is left to start a new process. */
 function lose(what: string): () => void {
@@ -18,9 +19,12 @@ export async function createAtspiBackend(parent: Parent): Promise<Backend> {
   const shared = !process.env.COMPUTER_USE_PRIVATE_DESKTOP;
   const [bus, display] = await Promise.all([
     Bus.open(shared, lose('the accessibility bus')),
-    Display.open(lose('the X server')),
+    // XWayland sets DISPLAY too, but knows only its own clients.
+    process.env.WAYLAND_DISPLAY ? undefined : Display.open(lose('the X server')),
   ]);
-  const host: WindowSystem = new X11Surface(display, parent, shared);
+  const host: WindowSystem = display
+    ? new X11Surface(display, parent, shared)
+    : new Wayland(bus, parent, __dirname);
   const controls = new AtspiControls(bus, host);
   return {
     describe: () => Promise.resolve(`AT-SPI on ${host.name}`),

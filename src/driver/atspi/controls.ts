@@ -52,7 +52,7 @@ export class AtspiControls implements Controls {
       if (typeof root === 'string') return unread(root);
       await walk.fill(root, false);
       await addLooseMenu(root, placement, walk);
-      const shaper = new Shaper(!!placement.window.bounds);
+      const shaper = new Shaper(!placement.isLocal);
       const tree = { root: shaper.root(root), stableIds: true };
       if (record.nodes.size > MAX_NODES) record.nodes.clear();
       for (const [id, node] of shaper.nodes) record.nodes.set(id, node);

@@ -29,6 +29,11 @@ export class Finder {
 
   /** The frame as it is now, or why there is none. */
   async frameOf(window: WindowInfo, deadline: number): Promise<Node | string> {
+    const given = this.frames.has(window.id) ? undefined : this.host.frameOf?.(window.id);
+    if (given) {
+      this.frames.set(window.id, given);
+      await this.bus.watch(given.app);
+    }
     const known = this.frames.get(window.id);
     if (known) {
       if (!(await known.app.answers(deadline - performance.now()))) return NOT_RESPONDING;

@@ -34,12 +34,17 @@ export async function measure(node: Node): Promise<{ whole?: Rect; part?: Rect; 
 }
 
 /** The part of a node that is on screen now. */
-export async function onScreen(node: Node, { window: { bounds }, menus = [] }: Placement): Promise<Rect> {
+export async function onScreen(
+  node: Node,
+  { window: { bounds }, menus = [], isLocal }: Placement,
+): Promise<Rect> {
   if (!bounds)
     throw new Refusal('this desktop does not say where its windows are, so the pointer cannot be aimed');
   const line = lineOf(node);
   const root = line.at(-1) ?? node;
   const popup = line.find((above) => isPopup(above) || isMenuEntry(above));
+  if (popup && isLocal)
+    throw new Refusal('Wayland does not say where menus are, so the pointer cannot be aimed');
   const { toolkit } = node.app;
   const [{ part }, frame, popupRect] = await Promise.all([
     measure(node),
@@ -53,7 +58,9 @@ export async function onScreen(node: Node, { window: { bounds }, menus = [] }: P
   // GTK 3 gives screen positions. The others are measured from their window, whose border GTK 4 leaves out.
   const from = popupRect ?? frame;
   const origin = (axis: 'x' | 'y', side: 'width' | 'height') =>
-    toolkit === 'atk' ? 0 : surface[axis] + (surface[side] - from[side] * scale) / 2 - from[axis] * scale;
+    toolkit === 'atk' && !isLocal
+      ? 0
+      : surface[axis] + (surface[side] - from[side] * scale) / 2 - from[axis] * scale;
   const rect = {
     x: Math.round(origin('x', 'width') + part.x * scale),
     y: Math.round(origin('y', 'height') + part.y * scale),

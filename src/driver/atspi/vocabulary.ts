@@ -25,7 +25,7 @@ export const kindOf = (role: number): Kind => KINDS.get(role) ?? 'generic';
 // prettier-ignore
 const STATES = {
   active: 1, checked: 4, defunct: 6, editable: 7, enabled: 8, expandable: 9, expanded: 10, focusable: 11, focused: 12,
-  horizontal: 14, modal: 16, multiline: 17, multiselectable: 18, pressed: 20, selectable: 22, selected: 23,
+  horizontal: 14, modal: 16, multiline: 17, multiselectable: 18, pressed: 20, resizable: 21, selectable: 22, selected: 23,
   sensitive: 24, showing: 25, visible: 30, indeterminate: 32, checkable: 41, readonly: 43,
 };
 

@@ -22,8 +22,11 @@ export async function screenBounds(tools: Tools): Promise<Rect> {
 export async function photographScreen(tools: Tools, maxSide: number): Promise<Picture> {
   // A session that has been idle has to be started again.
   await tools.ask('start_session', SESSION);
-  const shot = await tools.ask<Shot>('get_desktop_state', { ...SESSION, max_image_dimension: maxSide });
-  return pictureOf(shot, await screenBounds(tools));
+  const shot = await tools.ask<Shot & { screen_width: number; screen_height: number }>('get_desktop_state', {
+    ...SESSION,
+    max_image_dimension: maxSide,
+  });
+  return pictureOf(shot, { x: 0, y: 0, width: shot.screen_width, height: shot.screen_height });
 }
 
 export async function photographWindow(tools: Tools, window: Listed, maxSide: number): Promise<Picture> {

@@ -3,7 +3,7 @@ import { Refusal } from '../../engine/errors';
 import type { Chord, Input, Modifier } from '../../engine/model';
 import type { Parent } from '../protocol';
 import type { Foreground } from './foreground';
-import type { Listed, Platform } from './platform';
+import type { Dialect, Host, Listed } from './platform';
 import type { Tools } from './tools';
 
 /** The driver cannot be interrupted, so text goes in pieces that take it less than a Stop may. */
@@ -16,6 +16,10 @@ const ANSWER_MS = 3_000;
 
 type Call = [tool: string, args: object];
 
+/** What takes the focus and the pointer to where input is to go. */
+export type Usher = Pick<Foreground, 'borrow' | 'reach' | 'moveTo' | 'inPixels' | 'note'>;
+export type InputHost = Pick<Host, 'answers' | 'focused' | 'clicked' | 'respell' | 'releaseAll'>;
+
 /** Pointer and key input, through the driver's tools for the whole desktop. */
 export class Sender {
   private halted = false;
@@ -23,8 +27,8 @@ export class Sender {
 
   constructor(
     private readonly tools: Tools,
-    private readonly foreground: Foreground,
-    private readonly platform: Platform,
+    private readonly foreground: Usher,
+    private readonly platform: { dialect: Dialect; host: InputHost },
     private readonly parent: Parent,
   ) {}
 
@@ -60,7 +64,7 @@ export class Sender {
         });
       }
     } catch (error) {
-      await host.releaseAll();
+      await Promise.all([host.releaseAll(), foreground.note(window)]);
       throw error;
     } finally {
       await this.parent.holding([]);

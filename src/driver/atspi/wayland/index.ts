@@ -1,0 +1,185 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Refusal } from '../../../engine/errors';
+import { type Input, type Picture, SCREEN, type WindowChange, type WindowInfo } from '../../../engine/model';
+import { Notifier } from '../../../engine/notifier';
+import { type Cua, openCua } from '../../cua/binding';
+import { photographScreen, photographWindow } from '../../cua/camera';
+import { Sender } from '../../cua/input';
+import { dialect, respell } from '../../cua/linux/dialect';
+import { Tools } from '../../cua/tools';
+import { intersection } from '../../geometry';
+import { findProgram } from '../../installed';
+import type { Parent } from '../../protocol';
+import type { Bus } from '../bus';
+import type { Placement, WindowSystem } from '../host';
+import { type Frame, Frames, identityOf } from './frames';
+import { hasPlainScreen, swayCommand, type SwayWindow, swayWindows } from './sway';
+import { SwayUsher } from './usher';
+
+/** Wayland has no way to ask whether an app has had its input. */
+const TRANSIT_MS = 60;
+const ELSEWHERE = 'the user can choose the private desktop, where all of this works';
+
+const cannot = (what: string, cure = 'name controls and use click, fill, select or menu') =>
+  new Refusal(`this Wayland desktop does not let a program ${what}; ${cure}, or ${ELSEWHERE}`);
+
+/**
+ * Any compositor gets windows and controls, from the accessibility bus. Pixels and real input go through
+ * the Cua Driver, and only under sway, the one that says where a window is and what covers it.
+ */
+export class Wayland implements WindowSystem {
+  private readonly isSway = !!process.env.SWAYSOCK;
+  readonly name = this.isSway ? 'Wayland (sway)' : 'Wayland';
+  /** Never fires: windows are listed afresh each time. */
+  readonly changed = new Notifier();
+  readonly revision = 0;
+  private readonly frames: Frames;
+  private readonly tools: Tools;
+  private readonly usher: SwayUsher;
+  private readonly sender: Sender;
+  private sending?: Promise<unknown>;
+
+  constructor(bus: Bus, parent: Parent, dist: string) {
+    let cua: Promise<Cua> | undefined;
+    process.env.CUA_DRIVER_RS_ENABLE_WAYLAND = '1';
+    this.frames = new Frames(bus);
+    this.tools = new Tools({ call: async (name, args) => (await (cua ??= openCua(dist))).call(name, args) });
+    this.usher = new SwayUsher(this.tools);
+    this.sender = new Sender(
+      this.tools,
+      this.usher,
+      {
+        dialect,
+        host: {
+          respell,
+          answers: ({ pid }, timeoutMs) => this.frames.answers(pid, timeoutMs),
+          focused: async () => (await swayWindows()).find(({ focused }) => focused)?.window_id,
+          releaseAll: () => this.release(),
+        },
+      },
+      parent,
+    );
+  }
+
+  async windows(): Promise<WindowInfo[]> {
+    const [frames, placed] = await Promise.all([this.frames.list(), this.isSway ? swayWindows() : undefined]);
+    if (!placed) return frames.map(({ window }) => window);
+    return placed.map(({ window_id, pid, app_name, title, bounds, focused }) => {
+      const isIt = ({ window }: Frame) => window.pid === pid && window.title.trim() === title.trim();
+      const modal = frames.some((frame) => isIt(frame) && frame.window.modal);
+      return {
+        ...identityOf(pid, String(window_id), app_name ? [app_name] : []),
+        title,
+        bounds,
+        focused,
+        modal,
+      };
+    });
+  }
+
+  screen(): Promise<WindowInfo> {
+    return Promise.resolve({
+      id: SCREEN,
+      title: 'Screen',
+      app: { id: SCREEN, name: 'screen' },
+      pid: 0,
+      focused: true,
+    });
+  }
+
+  async place(id: string): Promise<Placement | undefined> {
+    const window = (await this.windows()).find((other) => other.id === id);
+    return window && { window, isLocal: true };
+  }
+
+  frameOf(id: string): Frame | undefined {
+    return this.frames.find(id);
+  }
+
+  async capture(ids: string[], maxSide: number): Promise<Picture> {
+    if (!this.isSway) throw cannot('take a picture unasked', 'go by the outline');
+    await this.requirePlainScreen();
+    if (ids[0] === SCREEN) return photographScreen(this.tools, maxSide);
+    // The driver cuts a window out of a picture of the screen, with whatever lies on it.
+    const [window, ...above] = await this.fromWindowUp(ids.at(-1)!);
+    if (
+      !window.is_on_screen ||
+      above.some((other) => other.is_on_screen && intersection(other.outer, window.bounds))
+    )
+      throw new Refusal('the window is covered or on another workspace; a focus step brings it forward');
+    return photographWindow(this.tools, window, maxSide);
+  }
+
+  async send(id: string, input: Input): Promise<void> {
+    if (!this.isSway) throw cannot('send pointer or key input to a window');
+    if ('at' in input) await this.requirePlainScreen();
+    else if (!(await findProgram('wtype', process.env, '/')))
+      throw new Refusal('keys on sway need the wtype program, which the user can install');
+    if ('modifiers' in input && input.modifiers.length > 0)
+      throw cannot('hold keys during a click', 'leave modifiers out');
+    const sent = this.sender.send(id === SCREEN ? undefined : (await this.fromWindowUp(id))[0], input);
+    this.sending = sent.catch(() => {});
+    return sent;
+  }
+
+  async drain(): Promise<boolean> {
+    if (this.sending) await delay(TRANSIT_MS);
+    this.sending = undefined;
+    return true;
+  }
+
+  async change(id: string, change: WindowChange): Promise<void> {
+    if (change.kind === 'navigate' || change.kind === 'history')
+      throw new Refusal('only a web page can be navigated; open one with launch and url');
+    if (!this.isSway) throw cannot('focus, move or close a window', "use the app's own buttons and menus");
+    const [window] = await this.fromWindowUp(id);
+    if (change.kind === 'focus') {
+      await this.usher.borrow();
+      await this.usher.reach(window, []);
+      if (change.stay) this.usher.keepFocus();
+      return this.usher.note(window);
+    }
+    // Sway's "kill" only asks the window to close.
+    if (change.kind !== 'bounds') return swayCommand(window, 'kill');
+    const [x, y, width, height] = (['x', 'y', 'width', 'height'] as const).map((field) =>
+      Math.round(change.bounds[field] + window.outer[field] - window.bounds[field]),
+    );
+    await swayCommand(
+      window,
+      `floating enable, resize set ${width} px ${height} px, move absolute position ${x} ${y}`,
+    );
+  }
+
+  handBack(): Promise<void> {
+    return this.usher.handBack();
+  }
+
+  notices(): Promise<string[]> {
+    return Promise.resolve([]);
+  }
+
+  async halt(): Promise<boolean> {
+    this.sender.halt();
+    await this.sending;
+    return true;
+  }
+
+  /** The driver's keyboard and pointer are virtual ones, which go with their process. */
+  release(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  private async fromWindowUp(id: string): Promise<[SwayWindow, ...SwayWindow[]]> {
+    const windows = await swayWindows();
+    const at = windows.findIndex(({ window_id }) => String(window_id) === id);
+    if (at < 0) throw new Refusal('the window has closed');
+    return [windows[at]!, ...windows.slice(at + 1)];
+  }
+
+  private async requirePlainScreen(): Promise<void> {
+    if (!(await hasPlainScreen()))
+      throw new Refusal(
+        `pictures and the pointer on sway need a single screen at scale 1; name controls instead, or ${ELSEWHERE}`,
+      );
+  }
+}

@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict';
+import { openFixture } from '../support/contract';
+import { assertStatus, fixture, PYTHON, until, useDesktop } from '../support/desktop';
+import { find } from '../support/patches';
+import { startSway } from '../support/sway';
+
+describe('Wayland, on a compositor that tells nothing', () => {
+  // Without its socket, sway is as closed as GNOME or KDE.
+  const boot = async (base) => {
+    const sway = await startSway(base);
+    return { ...sway, env: { ...sway.env, SWAYSOCK: '' } };
+  };
+  const desktop = useDesktop({ asUser: true, boot });
+
+  it('observes, runs semantic steps, and follows a modal dialog', async () => {
+    const app = await openFixture(desktop);
+    assert.match((await app.observe()).text, /^window "Fixture"[^]*textbox "Name:?"/);
+    const outcome = await app.act(
+      { do: 'fill', name: 'Name', text: 'Ünï 世界' },
+      { do: 'check', name: 'Agree' },
+      { do: 'select', name: 'Colour', option: 'Blue' },
+      { do: 'select', name: 'Items', option: 'Item 187' },
+      { do: 'menu', path: ['File', 'New'] },
+      { do: 'click', name: 'Ask', expect: { title: 'Question' } },
+    );
+    assertStatus(outcome, 'verified');
+    assert.match(
+      (await app.act({ do: 'click', name: 'Count', timeout_ms: 100 })).text,
+      /^refused[^]*behind dialog "Question"/,
+    );
+    assertStatus(
+      await app.act({ do: 'click', name: 'Save', expect: { title: 'Question', exists: false } }),
+      'verified',
+    );
+    assert.deepEqual(await app.record(), [
+      ['text', 'Name', 'Ünï 世界'],
+      ['check', 'Agree', true],
+      ['choose', 'Blue'],
+      ['row', 'Item 187'],
+      ['menu', 'New'],
+      ['click', 'Ask'],
+      ['answer', 2],
+    ]);
+  });
+
+  it('refuses pictures and real input, with the reason', async () => {
+    const app = await openFixture(desktop, 'gtk4');
+    const seen = await app.observe({ screenshot: true });
+    assert.equal(seen.picture, undefined);
+    assert.match(seen.text, /button "Count"[^]*No screenshot: this Wayland desktop does not let/);
+    for (const step of [{ do: 'press', keys: 'enter' }, { do: 'hover', name: 'Tip' }, { do: 'close' }])
+      assert.match((await app.act(step)).text, /^refused[^]*desktop does not (let|say)/);
+    assertStatus(await app.act({ do: 'click', name: 'Count', expect: { text: 'Count 1' } }), 'verified');
+    assert.deepEqual(await app.record(), [['click', 'Count']]);
+  });
+});
+
+describe('Wayland, on sway', () => {
+  const desktop = useDesktop({ asUser: true, boot: startSway });
+
+  it('aims the pointer at a control, and presses keys', async () => {
+    const app = await openFixture(desktop);
+    const outcome = await app.act(
+      { do: 'resize', bounds: { x: 200, y: 100 } },
+      { do: 'click', name: 'Item 3', count: 2 },
+      { do: 'press', keys: 'mod+s' },
+    );
+    assertStatus(outcome, 'sent');
+    await until(() => app.logged('key').length > 0);
+    assert.deepEqual(await app.record('open', 'key'), [
+      ['open', 'Item 3'],
+      ['key', '<Primary>s'],
+    ]);
+  });
+
+  it('clicks what a picture shows, and takes none of a covered window', async () => {
+    const below = await desktop.open('zenity', ['--info']);
+    const canvas = await desktop.open(PYTHON, [fixture('canvas.py'), '400']);
+    const at = await until(async () => find(await desktop.observe({ window: canvas.window }), 'blue'));
+    const covered = await desktop.observe({ window: below.window, screenshot: true });
+    assert.match(covered.text, /No screenshot: the window is covered/);
+    assertStatus(await desktop.act({ window: canvas.window, steps: [{ do: 'click', ...at }] }), 'sent');
+    assertStatus(await desktop.act({ window: canvas.window, steps: [{ do: 'close' }] }), 'verified');
+    assert.equal(await canvas.ended, 'press blue\nrelease blue\n');
+  });
+});
