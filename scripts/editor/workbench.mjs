@@ -4,6 +4,7 @@ import { root } from '../lib/paths.mjs';
 import { waitFor } from '../lib/wait.mjs';
 
 const tidy = (text) => text.replace(/\s+/g, ' ').trim();
+const whole = (text) => new RegExp(`^\\s*${text.replace(/[^\w\s\P{ASCII}]/gu, '\\$&')}\\s*$`);
 
 /** Operates a VS Code window as a user does. */
 export class Workbench {
@@ -17,7 +18,12 @@ export class Workbench {
       .locator('.monaco-workbench .part.statusbar .statusbar-item')
       .first()
       .waitFor({ timeout: 60_000 });
-    await this.page.waitForFunction(() => performance.getEntriesByName('code/didStartWorkbench').length > 0);
+    // If an extension is enabled before this mark, the others' welcome texts and walkthroughs are lost.
+    await this.page.waitForFunction(
+      () => performance.getEntriesByName('code/didCreateWorkbenchContributions/3').length > 0,
+      undefined,
+      { timeout: 120_000, polling: 200 },
+    );
   }
 
   /** Runs a command by its whole title in the palette, such as "Computer Use: Enable". */
@@ -44,7 +50,8 @@ export class Workbench {
   }
 
   #quickPickItem(label) {
-    const exactly = this.page.getByText(label, { exact: true });
+    // The part of a longer label that the filter highlights would match by text alone.
+    const exactly = this.page.locator('.label-name').filter({ hasText: whole(label) });
     return this.page.locator('.quick-input-list .monaco-list-row').filter({ has: exactly }).first();
   }
 
@@ -125,6 +132,13 @@ export class Workbench {
     const row = this.view(title).getByRole('treeitem').filter({ hasText: rowText }).first();
     await row.hover();
     await row.getByRole('button', { name: action }).click();
+  }
+
+  /** Presses a button in a view's title, such as "Stop". */
+  async clickViewAction(title, action) {
+    const header = this.view(title).locator('.pane-header');
+    await header.hover();
+    await header.locator('.actions').getByRole('button', { name: action }).click();
   }
 
   /** @param {'light' | 'dark'} kind */

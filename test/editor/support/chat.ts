@@ -32,6 +32,11 @@ export class Chat {
   async ask(calls: ToolCall[], meanwhile?: () => Promise<unknown>): Promise<Transcript> {
     const id = await this.send(calls);
     await meanwhile?.();
+    return this.finish(id);
+  }
+
+  /** Waits for the end of what `send` began. */
+  async finish(id: string): Promise<Transcript> {
     const transcript = await this.reply(id);
     await this.workbench.page
       .locator('.interactive-response:not(.chat-response-loading)', { hasText: `Finished ${id}` })
