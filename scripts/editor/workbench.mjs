@@ -130,8 +130,10 @@ export class Workbench {
   /** Presses an inline button, such as "Revoke", on the first row that contains `rowText`. */
   async clickTreeAction(title, rowText, action) {
     const row = this.view(title).getByRole('treeitem').filter({ hasText: rowText }).first();
-    await row.hover();
-    await row.getByRole('button', { name: action }).click();
+    const button = row.getByRole('button', { name: action });
+    // A tree that refreshes reuses its elements, so the pointer may land on another row.
+    await waitFor(`"${action}" on the row "${rowText}"`, () => row.hover().then(() => button.isVisible()));
+    await button.click();
   }
 
   /** Presses a button in a view's title, such as "Stop". */

@@ -95,7 +95,12 @@ describe('an exported session, in a browser', () => {
     const [same, blank, changed] = await colours('After', 30, 80, 130);
     assert.deepEqual([same, blank], ['000000', 'ffffff']);
     assert.notEqual(changed, '000000');
+    await page
+      .locator('figure svg')
+      .last()
+      .evaluate((svg) => (svg.style.width = '180.4px'));
+    assert.deepEqual(await colours('After', 178), ['ffffff']);
     await page.getByLabel('Highlight changes').uncheck();
-    assert.deepEqual(await colours('After', 130), ['000000']);
+    assert.deepEqual(await colours('After', 117), ['000000']);
   });
 });

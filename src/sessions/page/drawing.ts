@@ -4,6 +4,7 @@ import { type Markup, markup } from './markup';
 /**
  * A picture, half covered by the negative of another, is mid-grey wherever the two agree.
  * `changed` tints all the rest, so the page finds differences by itself and a step pays nothing for them.
+ * It skips the translucent edge of a scaled picture.
  */
 export const FILTERS = markup`
 <filter id="negative" color-interpolation-filters="sRGB">
@@ -12,8 +13,8 @@ export const FILTERS = markup`
 <filter id="changed" x="0" y="0" width="1" height="1" color-interpolation-filters="sRGB">
 <feComponentTransfer>${['R', 'G', 'B'].map(
   (channel) => markup`<feFunc${channel} type="discrete" tableValues="1 1 1 1 0 1 1 1 1"/>`,
-)}</feComponentTransfer>
-<feColorMatrix values="0 0 0 0 1  0 0 0 0 0.75  0 0 0 0 0  1 1 1 0 0"/>
+)}<feFuncA type="discrete" tableValues="0 0 0 0 0 0 0 0 0 1"/></feComponentTransfer>
+<feColorMatrix values="0 0 0 0 1  0 0 0 0 0.75  0 0 0 0 0  1 1 1 3 -3"/>
 <feMorphology operator="dilate" radius="5"/>
 </filter>`;
 
