@@ -7,7 +7,7 @@ const SETTINGS = `<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 
 /** The command for LibreOffice Calc in a new profile, without the tip that takes the focus at a time of its choosing. */
 export function calc(folder): [string, string[]] {
-  const profile = mkdtempSync(join(folder, 'office-'));
+  const profile = mkdtempSync(join(folder, '.office-'));
   mkdirSync(join(profile, 'user'));
   writeFileSync(join(profile, 'user', 'registrymodifications.xcu'), SETTINGS);
   return ['localc', ['--norestore', '--nologo', `-env:UserInstallation=file://${profile}`]];

@@ -134,13 +134,12 @@ export class App {
 
   /**
    * Sends input, and resolves with false if the app turned it down. A GTK 3 handler that runs a dialog
-   * blocks the connection that called it until the dialog closes, so each input has one of its own.
+   * blocks the connection that called it until the dialog closes, so input never shares one with reads.
    */
   async send(path: string, ...request: Request): Promise<boolean> {
     const via = await this.takeSpare();
-    const reply = invoke<unknown>(via, this.name, path, request).finally(
-      () => via !== this.bus && via.connection.end(),
-    );
+    const reply = invoke<unknown>(via, this.name, path, request);
+    if (via !== this.bus) void this.recycle(via, reply);
     const accepted = reply.then(
       (result) => result !== false,
       () => true,
@@ -205,6 +204,16 @@ export class App {
   /** Has a connection ready, so that no wait comes between the last look at a control and the input. */
   async prepare(): Promise<void> {
     if (this.peerAddress) await (this.spare ??= this.openPeer());
+  }
+
+  /** A connection that answers again is not blocked, and can carry the next input. */
+  private async recycle(peer: MessageBus, reply: Promise<unknown>): Promise<void> {
+    const [, probe] = await Promise.allSettled([
+      reply,
+      invoke(peer, this.name, ROOT, ['Accessible.GetRole']),
+    ]);
+    if (probe.status === 'rejected' || this.spare) peer.connection.end();
+    else this.spare = Promise.resolve(peer);
   }
 
   private async takeSpare(): Promise<MessageBus> {

@@ -5,6 +5,7 @@ import { nextEvent } from '../../engine/notifier';
 import { centreOf } from '../../engine/pictures';
 import type { Controls, Query, Seen } from '../../engine/ports';
 import { stackOf } from '../../engine/scene';
+import { Bulk } from './bulk';
 import type { Bus } from './bus';
 import { Finder, NOT_RESPONDING } from './finder';
 import type { Placement, WindowSystem } from './host';
@@ -26,7 +27,10 @@ const MAX_NODES = 8_000;
 export class AtspiControls implements Controls {
   private readonly finder: Finder;
   /** For each window: the objects behind its controls, and how many events had come when it was last looked at. */
-  private readonly records = new Map<string, { nodes: Map<string, Node>; revision: number }>();
+  private readonly records = new Map<
+    string,
+    { nodes: Map<string, Node>; revision: number; objects: number }
+  >();
   private listedRevision = -1;
 
   constructor(
@@ -50,7 +54,9 @@ export class AtspiControls implements Controls {
       record.revision = this.revisionOf(window);
       const root = await this.finder.frameOf(placement.window, walk.reading.deadline);
       if (typeof root === 'string') return unread(root);
+      walk.bulk = await Bulk.read(root.app, record.objects);
       await walk.fill(root, false);
+      record.objects = walk.extent.isCut ? 0 : walk.extent.objects;
       await addLooseMenu(root, placement, walk);
       const shaper = new Shaper(!placement.isLocal);
       const tree = { root: shaper.root(root), stableIds: true };
@@ -122,7 +128,7 @@ export class AtspiControls implements Controls {
     const open = new Set((await this.host.windows()).map(({ id }) => id));
     for (const id of this.records.keys()) if (!open.has(id)) this.records.delete(id);
     this.finder.keepOnly(open);
-    const record = { nodes: new Map<string, Node>(), revision: 0 };
+    const record = { nodes: new Map<string, Node>(), revision: 0, objects: 0 };
     this.records.set(window, record);
     return record;
   }

@@ -79,6 +79,32 @@ async function traitsOf(app: App, path: string): Promise<Traits> {
   return app.remember(path, { kind: kindOf(role), interfaces });
 }
 
+export function nodeOf(
+  { app, path, parent }: Pick<Node, 'app' | 'path' | 'parent'>,
+  { kind, interfaces, clickable }: Traits,
+  states: States,
+  summary: Summary,
+): Node | undefined {
+  const { Name: name = '', Description: description = '', ChildCount: childCount } = summary;
+  const [concealed, drop] = [parent?.concealed, parent?.drop];
+  if (has({ states }, 'defunct')) return undefined;
+  return {
+    kind,
+    interfaces,
+    clickable,
+    app,
+    path,
+    parent,
+    states,
+    name,
+    description,
+    childCount,
+    children: [],
+    concealed,
+    drop,
+  };
+}
+
 /** Undefined if it has gone. */
 export async function readNode(app: App, path: string, parent?: Node): Promise<Node | undefined> {
   try {
@@ -87,21 +113,7 @@ export async function readNode(app: App, path: string, parent?: Node): Promise<N
       app.call<States>(path, 'Accessible.GetState'),
       summaryOf(app, path),
     ]);
-    const { Name: name = '', Description: description = '', ChildCount: childCount } = summary;
-    const node = {
-      ...traits,
-      app,
-      path,
-      parent,
-      states,
-      name,
-      description,
-      childCount,
-      children: [],
-      concealed: parent?.concealed,
-      drop: parent?.drop,
-    };
-    return has(node, 'defunct') ? undefined : node;
+    return nodeOf({ app, path, parent }, traits, states, summary);
   } catch {
     return undefined;
   }

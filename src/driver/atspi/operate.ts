@@ -6,7 +6,7 @@ import { implementing, lineOf, type Node, readNode } from './node';
 import { standIn } from './position';
 import { animationMs } from './shape';
 import { cellAt, rowAt } from './table';
-import { checkText, insertText, selectText } from './text';
+import { checkText, insertText, selectText, setText } from './text';
 import { has, isEnabled } from './vocabulary';
 
 const LOOK_MS = 700;
@@ -46,13 +46,7 @@ export async function operate(node: Node, operation: Operation): Promise<boolean
       await app.send(path, 'Component.GrabFocus');
       return true;
     case 'setText':
-      await app.send(path, 'EditableText.SetTextContents', 's', operation.text);
-      await app.send(
-        path,
-        'Text.SetCaretOffset',
-        'i',
-        app.toolkit === 'qt' ? operation.text.length : [...operation.text].length,
-      );
+      await setText(node, operation.text);
       return true;
     case 'insertText':
       await insertText(node, operation.text);

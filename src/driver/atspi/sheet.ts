@@ -73,7 +73,7 @@ export async function readSheet(sheet: Node, reading: Reading, expand: boolean):
   );
   visited.set(sheet.app, [...recent.values()].slice(-MAX_VISITED));
   await Promise.all([...recent.values()].map(peek));
-  const isAsked = (position: Position) => named.some((other) => String(other) === String(position));
+  const isAsked = (position: Position) => recent.has(String(position));
   const cells = await Promise.all(
     [...texts.values()]
       .sort((a, b) => a.position[0] - b.position[0] || a.position[1] - b.position[1])

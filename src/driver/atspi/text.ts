@@ -56,5 +56,17 @@ export async function insertText(node: Node, text: string): Promise<void> {
     text,
     isQt ? text.length : Buffer.byteLength(text),
   );
-  await app.send(path, 'Text.SetCaretOffset', 'i', start + (isQt ? text.length : [...text].length));
+  await placeCaret(node, start, text);
+}
+
+export async function setText(node: Node, text: string): Promise<void> {
+  await node.app.send(node.path, 'EditableText.SetTextContents', 's', text);
+  await placeCaret(node, 0, text);
+}
+
+/** After the text that was put in at `start`, where typing would have left it. */
+async function placeCaret({ app, path }: Node, start: number, text: string): Promise<void> {
+  await app
+    .call(path, 'Text.SetCaretOffset', 'i', start + (app.toolkit === 'qt' ? text.length : [...text].length))
+    .catch(() => {});
 }

@@ -1,5 +1,6 @@
 import type { Query } from '../../engine/ports';
 import type { Ref } from './app';
+import type { Bulk } from './bulk';
 import { cleanName } from './labels';
 import { appAt, detail, idOf, implementing, isNull, lineOf, type Node, readNode } from './node';
 import { Reading } from './reading';
@@ -20,6 +21,9 @@ const LEAVES: Kind[] = ['password', 'slider', 'spinbutton', 'progressbar', 'mete
 /** Reads the objects of a window that a query is after. Every call to the app is pipelined. */
 export class Walk {
   readonly reading: Reading;
+  bulk?: Bulk;
+  /** How many objects were looked at, and whether a long container was passed over. */
+  readonly extent = { objects: 0, isCut: false };
 
   constructor(query: Query) {
     this.reading = new Reading(query, (ref, parent, expand) => this.visit(ref, parent, expand));
@@ -37,7 +41,10 @@ export class Walk {
   }
 
   private async visit(ref: Ref, parent: Node, expand: boolean): Promise<Node | undefined> {
-    const node = isNull(ref) ? undefined : await readNode(appAt(parent.app, ref), ref[1], parent);
+    if (isNull(ref)) return undefined;
+    this.extent.objects++;
+    const app = appAt(parent.app, ref);
+    const node = this.bulk?.node(app, ref[1], parent) ?? (await readNode(app, ref[1], parent));
     if (!node || node.kind === 'scrollbar' || node.kind === 'ornament') return undefined;
     if (isClosed(node)) node.concealed = true;
     else if (!isShown(node)) return undefined;
@@ -60,10 +67,13 @@ export class Walk {
     const isLong = count > LONG && !expand;
     const size = reading.take(isLong ? IN_VIEW : count, count <= SMALL);
     if (size === count) {
-      const refs = await node.app.call<Ref[]>(node.path, 'Accessible.GetChildren').catch(() => []);
+      const refs =
+        this.bulk?.childrenOf(node) ??
+        (await node.app.call<Ref[]>(node.path, 'Accessible.GetChildren').catch(() => []));
       node.children = await this.visitAll(refs, node, expand);
       return;
     }
+    this.extent.isCut = true;
     const indices = span(count, size, size > 0 && isLong ? await childInView(node) : 0);
     const refs = await Promise.all(
       indices.map((index) =>

@@ -1,0 +1,72 @@
+import type { App, Ref } from './app';
+import { type Node, nodeOf } from './node';
+import { kindOf, type States } from './vocabulary';
+
+type Item = [
+  self: Ref,
+  app: Ref,
+  parent: Ref,
+  index: number,
+  childCount: number,
+  interfaces: string[],
+  name: string,
+  role: number,
+  description: string,
+  states: States,
+];
+
+/** Below this many objects, asking each is as quick. */
+const MIN_OBJECTS = 30;
+/** The one call describes hidden objects too, each at about an eighth of the cost of asking it. */
+const MAX_WASTE = 6;
+
+/** How many objects each app described when it was last asked. */
+const sizes = new WeakMap<App, number>();
+
+/**
+ * An app's objects, from one call. GTK works out each field as it answers, so all are current; only the list
+ * can lag, and whatever is missing from it is asked for in the usual way.
+ */
+export class Bulk {
+  private readonly items = new Map<string, Item>();
+  private readonly children = new Map<string, Ref[]>();
+
+  private constructor(
+    private readonly app: App,
+    items: Item[],
+  ) {
+    for (const item of items) {
+      const [self, , [, parent], index] = item;
+      this.items.set(self[1], item);
+      if (!this.children.has(parent)) this.children.set(parent, []);
+      if (index >= 0) this.children.get(parent)![index] = self;
+    }
+  }
+
+  /** `expected` is how many objects the window's last read took, if it was not cut short. */
+  static async read(app: App, expected: number): Promise<Bulk | undefined> {
+    if (app.toolkit === 'qt' || expected < MIN_OBJECTS || (sizes.get(app) ?? 0) > expected * MAX_WASTE)
+      return undefined;
+    const items = await app.call<Item[]>('/org/a11y/atspi/cache', 'Cache.GetItems').catch(() => []);
+    // Before AT-SPI 2.18 the fields were others.
+    const isUsable = items[0]?.length === 10;
+    sizes.set(app, isUsable ? items.length : Infinity);
+    return isUsable ? new Bulk(app, items) : undefined;
+  }
+
+  node(app: App, path: string, parent: Node): Node | undefined {
+    const item = app === this.app ? this.items.get(path) : undefined;
+    if (!item || item[4] < 0) return undefined;
+    const [, , , , ChildCount, interfaces, Name, role, Description, states] = item;
+    const known = app.traits.get(path);
+    const traits =
+      known?.kind === kindOf(role) ? known : app.remember(path, { kind: kindOf(role), interfaces });
+    return nodeOf({ app, path, parent }, traits, states, { Name, Description, ChildCount });
+  }
+
+  /** Undefined unless every one is accounted for. */
+  childrenOf({ app, path, childCount }: Node): Ref[] | undefined {
+    const refs = app === this.app ? this.children.get(path) : undefined;
+    return refs?.length === childCount && Object.keys(refs).length === childCount ? refs : undefined;
+  }
+}
