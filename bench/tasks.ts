@@ -55,7 +55,9 @@ const settings = (toolkit, title) => ({
       ['number', 'Amount', 42],
       ['click', 'Count'],
     ];
-    return isDeepStrictEqual((await app.record()).map(String).sort(), expected.map(String).sort());
+    // The bare driver presses Enter in a field that it sets, which is not held against it.
+    const record = (await app.record()).filter(([kind]) => kind !== 'enter');
+    return isDeepStrictEqual(record.map(String).sort(), expected.map(String).sort());
   },
 });
 

@@ -1,5 +1,5 @@
 import type { Call } from './call';
-import { awaitConditions, check } from './conditions';
+import { awaitConditions, check, judgeAll } from './conditions';
 import { messageOf, NotYet, Refusal } from './errors';
 import { type Condition, DEFAULT_TIMEOUT_MS, hasTarget, type Step } from './language';
 import { label } from './lines';
@@ -37,6 +37,8 @@ export class Batch {
   private readonly heldAlready = new Set<Condition[]>();
   /** Since the last step that was not a wait. */
   private exceptions?: ReturnType<typeof watchForException>;
+  /** What is off screen is searched once for each expect. */
+  private readonly searched = new Set<Condition[]>();
   private readonly end: number;
   private stepStart: number;
 
@@ -102,7 +104,10 @@ export class Batch {
     scene: Scene,
   ): Promise<void> {
     const known = this.asLastSeen(scene);
-    const before = await check(this.call, window, expect, deadline, known);
+    const before = this.searched.has(expect)
+      ? judgeAll(this.call, known, expect)
+      : await check(this.call, window, expect, deadline, known);
+    this.searched.add(expect);
     // Where the window could not be read at all, it may well have held.
     const unread = known.layers.some(isUnread);
     if (before.holds || (before.holds === undefined && unread)) this.heldAlready.add(expect);

@@ -82,6 +82,8 @@ export const setValue = (value: number): Request => [
 /** One program on the accessibility bus. */
 export class App {
   toolkit: Toolkit = 'atk';
+  /** LibreOffice and browsers speak through ATK too. */
+  isGtk3 = false;
   readonly changed = new Notifier();
   /** Rises with each event. */
   revision = 0;
@@ -185,6 +187,7 @@ export class App {
       ].map((reply) => reply.catch(() => '')),
     );
     this.toolkit = toolkit === 'Qt' ? 'qt' : toolkit === 'GTK' && !version!.startsWith('3') ? 'gtk4' : 'atk';
+    this.isGtk3 = toolkit === 'gtk';
     // An app must not be able to point us at another machine, or at a program to run.
     if (!/^unix:[^;]+$/.test(address!)) return;
     this.peerAddress = address;

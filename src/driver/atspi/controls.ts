@@ -1,10 +1,11 @@
 import { within } from '../../engine/abort';
-import { NotYet, Refusal } from '../../engine/errors';
+import { messageOf, NotYet, Refusal } from '../../engine/errors';
 import type { Operation, Rect, TextRange, Tree } from '../../engine/model';
 import { nextEvent } from '../../engine/notifier';
 import { centreOf } from '../../engine/pictures';
 import type { Controls, Query, Seen } from '../../engine/ports';
 import { stackOf } from '../../engine/scene';
+import { quote } from '../../engine/secrets';
 import { Bulk } from './bulk';
 import type { Bus } from './bus';
 import { Finder, NOT_RESPONDING } from './finder';
@@ -65,7 +66,9 @@ export class AtspiControls implements Controls {
       return (await this.host.place(window)) ? tree : unread('the window has closed');
     };
     // A table that goes while it is read fails its calls.
-    const tree = attempt().catch(() => unread('the window changed as it was read'));
+    const tree = attempt().catch((error: unknown) =>
+      unread(`reading it failed with ${quote(messageOf(error).slice(0, 100))}`),
+    );
     return within(query.timeoutMs + GRACE_MS, tree, () => unread(NOT_RESPONDING));
   }
 

@@ -129,7 +129,9 @@ export async function rectOf({
     .call<number[]>(path, 'Component.GetExtents', 'u', coordinatesOf(app))
     .catch(() => undefined);
   const [x = 0, y = 0, width = 0, height = 0] = extents ?? [];
-  return extents && { x, y: y + drop, width, height };
+  // X keeps 16 bits of a position, so far down a long page GTK 3 is out by a multiple of that.
+  const top = app.isGtk3 && y !== NOWHERE ? (y << 16) >> 16 : y;
+  return extents && { x, y: top + drop, width, height };
 }
 
 export const isPlaced = (rect: Rect | undefined): rect is Rect =>

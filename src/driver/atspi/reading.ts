@@ -43,17 +43,30 @@ export class Reading {
   }
 
   /** The indices of the objects that hold a term, by a much lighter read. `complete` unless a limit was reached. */
-  async search(app: App, refs: Ref[], terms = this.terms): Promise<{ found: number[]; complete: boolean }> {
+  async search(
+    app: App,
+    refs: Ref[],
+    terms = this.terms,
+    /** A cell that has a name has nothing else to say. */
+    areCells = false,
+  ): Promise<{ found: number[]; complete: boolean }> {
     const found: number[] = [];
     for (let from = 0; from < refs.length; from += CHUNK) {
       if (!this.hasTime || found.length >= MAX_MATCHES)
         return { found: found.slice(0, MAX_MATCHES), complete: false };
       const holds = await Promise.all(
-        refs.slice(from, from + CHUNK).map((ref) => this.holds(app, ref, terms, 0)),
+        refs
+          .slice(from, from + CHUNK)
+          .map((ref) => (areCells ? this.cellHolds(app, ref) : this.holds(app, ref, terms, 0))),
       );
       holds.forEach((isMatch, offset) => isMatch && found.push(from + offset));
     }
     return { found: found.slice(0, MAX_MATCHES), complete: found.length <= MAX_MATCHES && !this.isLate };
+  }
+
+  private async cellHolds(app: App, ref: Ref): Promise<boolean> {
+    const name = await app.get<string>(ref[1], 'Accessible.Name').catch(() => '');
+    return name ? this.matches(name) : this.holds(app, ref, this.terms, 0);
   }
 
   private async holds(near: App, ref: Ref, terms: string[], depth: number): Promise<boolean> {

@@ -105,7 +105,7 @@ async function searchRows(
 ): Promise<{ rows: number[]; complete: boolean } | undefined> {
   if (reading.terms.length === 0 || table.childCount > MAX_SEARCHED_CELLS) return undefined;
   const cells = await table.app.call<Ref[]>(table.path, 'Accessible.GetChildren');
-  const { found, complete } = await reading.search(table.app, cells);
+  const { found, complete } = await reading.search(table.app, cells, reading.terms, true);
   const rows = await Promise.all(found.map((index) => rowAt(table, index)));
   return { rows: rows.filter((row) => row >= 0), complete };
 }

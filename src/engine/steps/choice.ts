@@ -4,7 +4,7 @@ import { namesControl } from '../language';
 import { describe, label } from '../lines';
 import { candidates, listCandidates, narrow, type Suits } from '../locate';
 import { sameName } from '../names';
-import { frontOf, placesIn, type Scene } from '../scene';
+import { blindSpot, frontOf, placesIn, type Scene } from '../scene';
 import { ancestors, isInside, ITEM_ROLES, type Place, subtree } from '../tree';
 import { pointerClick, press } from './pointer';
 import { type Effect, type Handler, SENT, type StepRun } from './run';
@@ -58,6 +58,8 @@ export function pick(
     );
   if (found[0]?.control.disabled) throw new NotYet(`${noun} ${call.quote(name)} is disabled`);
   if (found[0]) return found[0];
+  const problem = scene.layers.find((layer) => layer.problem)?.problem;
+  if (problem) throw new NotYet(`${noun} ${call.quote(name)} was not found: ${problem}`);
   const names = [
     ...new Set(
       scope.filter(({ control }) => suits(control) && control.name).map(({ control }) => control.name),
@@ -110,7 +112,9 @@ async function selectInCombo(run: StepRun, combo: Place, option: string): Promis
     if (!inside.some(({ control }) => control.overlay)) await press(run, combo);
     try {
       await run.wait(async () => {
-        const open = await run.scene({ find: [option] });
+        let open = await run.scene();
+        const isCut = ({ control }: Place) => !!control.omitted;
+        if (subtree(frontOf(open) ?? combo).some(isCut)) open = await run.scene({ find: [option] });
         const front = frontOf(open);
         // A page's list leaves the rest of the page usable, so it is no overlay.
         const list =
@@ -159,7 +163,10 @@ async function findOption(
     const root = container
       ? placesIn(from).find(({ control }) => control.id === container.control.id)
       : frontOf(from);
-    if (!root) throw new Refusal(`the ${container ? 'list' : 'window'} has gone`);
+    if (!root)
+      throw container
+        ? new NotYet(blindSpot(from) ?? 'the list has gone')
+        : new Refusal('the window has closed');
     const inMenuBar = (place: Place) => ancestors(place).some(({ control }) => control.role === 'menubar');
     return subtree(root).filter((place) => !place.control.concealed || !inMenuBar(place));
   };
