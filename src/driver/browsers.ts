@@ -20,7 +20,7 @@ export interface BrowsersOptions {
 }
 
 /** Long enough for a browser to start and a page to answer, or for the user to accept an attachment. */
-const OPEN_MS = 70_000;
+const OPEN_MS = 80_000;
 /** These would have Playwright log what is typed, or use a browser elsewhere. */
 const PLAYWRIGHT_VARIABLES = /^(DEBUG|PWDEBUG.*|PW_.*|PLAYWRIGHT_.*|SELENIUM_.*)$/;
 

@@ -17,7 +17,7 @@ export interface Source {
 const GRACE_MS = 4_000;
 const INPUT_MS = 15_000;
 const KEYSTROKE_MS = 15;
-const NAVIGATION_MS = 35_000;
+const NAVIGATION_MS = 40_000;
 
 /** Joins the children into one desktop. A window's id says which child has it, and which process of that child. */
 export class Router implements Desktop {

@@ -134,6 +134,8 @@ async function aftermath(
   );
   const lines = [...touched.values()]
     .filter(({ id }) => id !== SCREEN && !stillOpen(id) && call.desk.desktop.isCurrent(id))
+    // A page's dialog closes whenever it is answered.
+    .filter(({ isPage, modal }) => !(isPage && modal))
     .map((closed) => closedLine(call, closed));
   for (const other of relevant.reverse()) {
     const [before, after] = [batch.before.get(other.id), layers.get(other.id)];
@@ -143,7 +145,7 @@ async function aftermath(
     else if (isNew(other.id))
       lines.push(...(after ? outlineLayer(call, after, left) : [`new ${describeWindow(call, other)}`]));
     else if (other.isPage && !call.gate.allows(other, 'view'))
-      lines.push(`now: ${describeWindow(call, other)}`);
+      lines.push(`now ${describeWindow(call, other)}`);
   }
   if (lines.length === 0 && scene && batch.before.size > 0 && !isPixelsOnly(scene))
     lines.push('Nothing changed in the outline.');

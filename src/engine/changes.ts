@@ -8,6 +8,9 @@ import { isUnread, type Layer } from './scene';
 import { ancestors, type Place } from './tree';
 import { describeWindow } from './windows';
 
+/** A page's long list is searched with find, so a few items are enough to show its shape. */
+const PAGE_SAMPLE = 5;
+
 /** What a line would say, less the focus, which moves with every click and is seldom the news. */
 function appearance({ control }: Place): string {
   const cells = control.role === 'row' ? control.children.map(({ name }) => name) : [];
@@ -47,7 +50,13 @@ function pairRebuilt(old: Map<string, Place>, current: Map<string, Place>): void
 
 /** `+` for what appeared, `~` for what changed, and one line for what went. */
 export function diffLayer(call: Call, before: Layer, after: Layer, budget: number): string[] {
-  if (isUnread(after)) return [`${describeWindow(call, after.window)} not read: ${after.problem}`];
+  const { isPage, focused } = after.window;
+  // A page loses the focus only to its own dialog, which is shown.
+  if (isUnread(after))
+    return isPage && !focused ? [] : [`${describeWindow(call, after.window)} not read: ${after.problem}`];
+  // No ref outlives a page's document, so all of the next one is news.
+  if (isPage && before.places[0]!.control.id !== after.places[0]!.control.id)
+    return outlineLayer(call, after, budget, 'now');
   const [old, current] = [keyed(before), keyed(after)];
   pairRebuilt(old, current);
   const added = new Set([...current].flatMap(([key, { control }]) => (old.has(key) ? [] : [control])));
@@ -85,11 +94,12 @@ export function diffLayer(call: Call, before: Layer, after: Layer, budget: numbe
     : [];
 }
 
-export function outlineLayer(call: Call, layer: Layer, budget: number): string[] {
-  const { lines, more } = overview(call, { roots: [layer.places[0]!] }, budget - 200);
+export function outlineLayer(call: Call, layer: Layer, budget: number, word = 'new'): string[] {
+  const view = { roots: [layer.places[0]!], sample: layer.window.isPage ? PAGE_SAMPLE : undefined };
+  const { lines, more } = overview(call, view, budget - 200);
   const [heading = describeWindow(call, layer.window), ...rest] = lines;
   return [
-    `new ${heading}`,
+    `${word} ${heading}`,
     ...rest,
     ...(layer.problem ? [`Not fully read: ${layer.problem}.`] : more ? ['Cut: observe it for more.'] : []),
   ];

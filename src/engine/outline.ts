@@ -17,6 +17,8 @@ export interface View {
   /** What the outline starts from: each layer's root, or one control. */
   roots: Place[];
   find?: string;
+  /** How many items to show of a list that is too long to show whole. */
+  sample?: number;
 }
 
 export interface Page {
@@ -74,7 +76,10 @@ export function overview(call: Call, view: View, budget: number): Overview {
       for (const child of childrenOf(place).filter(keeps)) {
         const { role, selected, focused } = child.control;
         perRole.set(role, (perRole.get(role) ?? 0) + 1);
-        if (perRole.get(role)! > limit && !selected && !focused) folded++;
+        const isSampled =
+          ITEM_ROLES.includes(role) && place.control.children.length > Math.max(limit, RUN_LIMITS[1]!);
+        const most = isSampled ? Math.min(view.sample ?? limit, limit) : limit;
+        if (perRole.get(role)! > most && !selected && !focused) folded++;
         else if (!visit(child, depth + 1)) return false;
       }
       if (place.control.role === 'grid' && folded > SHEET_CELLS)

@@ -46,7 +46,7 @@ describe('consent for pages', () => {
       await web.act({ steps: [{ do: 'launch', url: redirect }], screenshot: true }),
       await web.observe({}),
     ];
-    assert.match(outcomes[0].text, /now: window .* app=http:\/\/localhost:\d+ \(not granted yet\)/);
+    assert.match(outcomes[0].text, /now window .* app=http:\/\/localhost:\d+ \(not granted yet\)/);
     assertStatus(outcomes[1], 'refused');
     for (const { text, picture } of outcomes) assert.ok(!text.includes('Private') && !picture, text);
     assert.deepEqual(user.asked, [web.site.origin, web.site.other]);

@@ -91,6 +91,13 @@ describe('tabs, dialogs and what a page reports', () => {
     );
   });
 
+  it('shows a page that draws itself only after it has loaded', async () => {
+    const page = await web.open(
+      `<script>onload = () => setTimeout(() => document.body.append('Drawn'), 400)</script>`,
+    );
+    assert.match(page.launched.text, /- text "Drawn"/);
+  });
+
   it('says where a download went, and never overwrites one', async () => {
     let count = 0;
     const file = web.site.page((_, response) =>
@@ -99,10 +106,12 @@ describe('tabs, dialogs and what a page reports', () => {
         .end(`copy ${++count}`),
     );
     const page = await web.open(
-      `<a href="${file}">Export</a><a href="${file}" target="_blank">Export apart</a>`,
+      `<a href="${file}">Export</a><a href="${file}" target="_blank">Export apart</a>
+      <button onclick="Object.assign(document.createElement('a'), { download: 'report.csv',
+        href: window.URL.createObjectURL(new Blob(['made here'])) }).click()">Save</button>`,
     );
     const paths = [];
-    for (const name of ['Export', 'Export apart']) {
+    for (const name of ['Export', 'Export apart', 'Save']) {
       let { text } = await page.act({ do: 'click', name });
       // A slow download is told by a later step.
       const told = async () =>
@@ -111,7 +120,7 @@ describe('tabs, dialogs and what a page reports', () => {
     }
     assert.deepEqual(
       paths.map((path) => readFileSync(path, 'utf8')),
-      ['copy 1', 'copy 2'],
+      ['copy 1', 'copy 2', 'made here'],
     );
     for (const path of paths) rmSync(path);
   });

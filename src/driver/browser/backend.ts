@@ -134,7 +134,7 @@ export class BrowserBackend implements BrowserApi {
     const { tab, dialog } = this.forInput(window);
     switch (change.kind) {
       case 'focus':
-        return change.stay ? dispatch(tab, () => tab.page.bringToFront()) : undefined;
+        return change.stay ? void (await dispatch(tab, () => tab.page.bringToFront())) : undefined;
       case 'close':
         return dialog?.answer(false) ?? this.close(tab);
       case 'bounds':

@@ -6,22 +6,31 @@ import { catchFileChoosers } from './files';
 import { keyOf, MODIFIER_KEYS } from './keys';
 import { Stalled, type Tab } from './tab';
 
-/** The browser acknowledges an event once the page's handlers have run. */
-const EVENT_MS = 3_000;
+/** The browser acknowledges an event once the page's handlers have run. Past this, settling does the waiting. */
+const EVENT_MS = 500;
+const KEY_MS = 5_000;
 /** Typing gives up well before the supervisor would take the child for frozen. */
 const TYPING_MS = { base: 8_000, perKey: 10 };
 const DRAG_STEPS = 8;
 /** A page of scrolling keeps a little of the last in view. */
 const PAGE_SHARE = 0.875;
 
-/** Sends one event. One that opens a dialog, closes the tab or keeps the page busy has been sent all the same. */
-export async function dispatch(tab: Tab, event: () => Promise<unknown>): Promise<void> {
+/**
+ * Sends input, and says whether the page acknowledged it. What opens a dialog, closes the tab or keeps the page
+ * busy has been sent all the same.
+ */
+export async function dispatch(tab: Tab, send: () => Promise<unknown>, ms = EVENT_MS): Promise<boolean> {
   if (tab.obstacle) throw new NotYet(tab.obstacle);
   tab.onInput();
-  await tab.ask(EVENT_MS, event).catch((error: unknown) => {
-    if (!(error instanceof Stalled) && !/has been closed/.test(String(error))) throw error;
-  });
-  tab.expectReaction();
+  const sending = send();
+  tab.gesture = sending.catch(() => {}).then(() => tab.expectReaction());
+  try {
+    await tab.ask(ms, () => sending);
+    return true;
+  } catch (error) {
+    if (error instanceof Stalled || /has been closed/.test(String(error))) return false;
+    throw error;
+  }
 }
 
 async function holding({ page }: Tab, modifiers: Modifier[], work: () => Promise<void>): Promise<void> {
@@ -50,12 +59,13 @@ export class Hands {
     if (input.kind === 'drag') await this.reach(input.to);
     const document = await this.reach('at' in input ? input.at : undefined);
     this.signal.throwIfAborted();
+    tab.operated = document;
     catchFileChoosers(tab, document);
     if (input.kind === 'text') return this.type(input.text, document);
     if (input.kind === 'chord')
-      return dispatch(tab, () => holding(tab, input.chord.modifiers, () => keyboard.press(key)));
+      return void (await dispatch(tab, () => holding(tab, input.chord.modifiers, () => keyboard.press(key))));
     const { x, y } = input.at;
-    return dispatch(tab, async () => {
+    await dispatch(tab, async () => {
       await mouse.move(x, y);
       if (input.kind === 'wheel') await this.wheel(input, document);
       if (input.kind === 'drag') await holding(tab, input.modifiers, () => this.drag(input));
@@ -104,10 +114,11 @@ export class Hands {
     const { keyboard } = tab.page;
     const characters = [...text];
     const deadline = performance.now() + TYPING_MS.base + characters.length * TYPING_MS.perKey;
+    let isKeepingUp = true;
     const checkWay = async () => {
       // Any key may move the focus to another frame, or leave the page.
       if (tab.page.frames().length > 1 || first.isGone || tab.obstacle) await this.reach();
-      if (performance.now() > deadline) throw new Error('the page is too slow; use fill');
+      if (!isKeepingUp || performance.now() > deadline) throw new Error('the page is too slow; use fill');
       this.signal.throwIfAborted();
     };
     for (const [index, character] of characters.entries()) {
@@ -116,7 +127,8 @@ export class Hands {
           throw new Error(`only ${index} of ${characters.length} characters were typed: ${message}`);
         });
       }
-      await dispatch(tab, () => (character === '\t' ? keyboard.press('Tab') : keyboard.type(character)));
+      const press = () => (character === '\t' ? keyboard.press('Tab') : keyboard.type(character));
+      isKeepingUp = await dispatch(tab, press, KEY_MS);
     }
   }
 }

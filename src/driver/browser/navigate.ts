@@ -1,5 +1,6 @@
 import { Refusal } from '../../engine/errors';
 import type { WindowChange } from '../../engine/model';
+import { nextEvent } from '../../engine/notifier';
 import { appOfUrl, destinationOf } from '../origins';
 import { look } from './aim';
 import { PATIENCE_MS, Stalled, type Tab } from './tab';
@@ -7,6 +8,7 @@ import { PATIENCE_MS, Stalled, type Tab } from './tab';
 const ANSWER_MS = 20_000;
 /** A page that has begun to arrive gets this long before it is shown as it is. */
 const SETTLE_MS = 8_000;
+const CONTENT_MS = 2_000;
 
 type Navigation = Extract<WindowChange, { kind: 'navigate' | 'history' }>;
 
@@ -30,11 +32,22 @@ export async function navigate(tab: Tab, change: Navigation): Promise<void> {
     await tab.settle(SETTLE_MS);
     if (failure) tab.loadError = failure;
     else if (tab.isBetweenPages && !tab.obstacle) throw new Stalled();
+    else await awaitContent(tab);
   } catch (error) {
     if (!(error instanceof Stalled)) throw error;
     if (tab.obstacle) return;
     await session.send('Page.stopLoading');
     tab.loadError = 'the server did not answer in time';
+  }
+}
+
+/** A page that draws itself with scripts is often still empty when it has loaded. */
+async function awaitContent(tab: Tab): Promise<void> {
+  const isEmpty = async () => (await tab.top()).call('isBlank');
+  const deadline = performance.now() + CONTENT_MS;
+  while (performance.now() < deadline && (await look(tab, isEmpty).catch(() => false))) {
+    await nextEvent([tab.changed], 100);
+    await tab.settle(deadline - performance.now());
   }
 }
 

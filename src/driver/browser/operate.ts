@@ -9,6 +9,7 @@ import { dispatch } from './input';
 import { Stalled, type Tab } from './tab';
 
 const EDIT_MS = 5_000;
+const VERDICT_MS = 300;
 /** The browser learns where frames are, and which has the focus, a few paints after the page does. */
 const TRIES = 5;
 
@@ -21,7 +22,7 @@ export class Operator {
     private readonly control: Seen,
     private readonly signal: AbortSignal,
   ) {
-    this.document = tab.documentOf(control.id);
+    this.document = tab.operated = tab.documentOf(control.id);
   }
 
   async perform(operation: Operation): Promise<void> {
@@ -51,8 +52,7 @@ export class Operator {
   /** Has the reader change the page. True if that was all that it took. */
   private async edit(work: () => Promise<boolean>): Promise<boolean> {
     const { tab } = this;
-    // A page that is busy would take the change later, when it may no longer be wanted.
-    await look(tab, () => this.document.call('status'));
+    if (tab.obstacle) throw new NotYet(tab.obstacle);
     this.signal.throwIfAborted();
     tab.onInput();
     return tab.ask(EDIT_MS, work).catch((error: unknown) => {
@@ -73,8 +73,8 @@ export class Operator {
     const { tab, document, control } = this;
     const input = await look(tab, () => document.call('fileInput', control, files.length));
     if (!input) return answerFileChooser(document, files, (take) => this.click(take));
-    return document.using(input, (objectId) =>
-      dispatch(tab, () => document.session.send('DOM.setFileInputFiles', { files, objectId })),
+    await document.using(input, (objectId) =>
+      dispatch(tab, () => document.session.send('DOM.setFileInputFiles', { files, objectId }), EDIT_MS),
     );
   }
 
@@ -120,9 +120,13 @@ export class Operator {
     const { tab, document } = this;
     if (this.signal.aborted) void document.call('endGuard').catch(() => {});
     this.signal.throwIfAborted();
-    await dispatch(tab, event);
-    const verdict = document.call('endGuard').catch(() => false);
-    if (await tab.ask(500, () => verdict).catch(() => false))
+    const isAcknowledged = await dispatch(tab, event);
+    const isAstray = tab.gesture!.then(() => document.call('endGuard')).catch(() => false);
+    if (isAcknowledged && (await tab.ask(VERDICT_MS, () => isAstray).catch(() => false)))
       throw new NotYet('it moved just before the input');
+    // A slow page gives its verdict after the step has moved on.
+    tab.gesture = isAstray.then(
+      (late) => late && tab.notices.tell('the input was dropped, as its target had moved', document.app),
+    );
   }
 }

@@ -14,6 +14,10 @@ export class Pending {
     if (this.deadlines.delete(work)) this.changed.fire();
   }
 
+  endAll(test: (work: unknown) => boolean): void {
+    for (const work of this.deadlines.keys()) if (test(work)) this.end(work);
+  }
+
   /** Resolves with whether there was anything to wait for. */
   async done(): Promise<boolean> {
     for (let waited = false; ; waited = true) {

@@ -7,6 +7,8 @@ import { Stalled, type Tab } from './tab';
 
 /** Time to hand over what the reader has gathered by its own deadline. */
 const HANDOVER_MS = 800;
+/** Enough for a page that was stuck to show that it no longer is. */
+const GLANCE_MS = 200;
 /** A frame may be an advertisement that never answers. */
 const FRAME_MS = 2_000;
 /** A read starts over when a navigation takes its document away. */
@@ -31,14 +33,15 @@ class Reading {
     this.deadline = performance.now() + query.timeoutMs;
   }
 
-  async page(): Promise<Pick<Control, 'children' | 'app'>> {
+  async page(): Promise<Pick<Control, 'id' | 'children' | 'app'>> {
     const { tab } = this;
     if (tab.unreachableUrl) {
       // The browser's own page is left out, since it can offer to pass a certificate warning.
       const name = tab.loadError ?? '';
       return {
+        id: `${tab.id}:error`,
         app: tab.app,
-        children: [{ id: `${tab.id}:error`, role: 'text', name, can: [], children: [] }],
+        children: [{ id: `${tab.id}:why`, role: 'text', name, can: [], children: [] }],
       };
     }
     const { document, controls } = await this.controls(Infinity, true, () => tab.top());
@@ -46,12 +49,12 @@ class Reading {
     const { app } = document;
     if (!app) throw new NotYet("the tab has moved to one of the browser's own pages");
     await this.fillFrames(document, controls, app);
-    return { app, children: controls };
+    return { id: document.prefix, app, children: controls };
   }
 
   private async controls(limitMs: number, hasFocus: boolean, find: () => Promise<PageDocument>) {
     const timeoutMs = Math.min(Math.max(this.deadline - performance.now(), 200), limitMs);
-    return this.tab.ask(timeoutMs + HANDOVER_MS, async () => {
+    return this.tab.ask(this.tab.isStuck ? GLANCE_MS : timeoutMs + HANDOVER_MS, async () => {
       const document = await find();
       const { controls, isCut, status } = await document.call('read', { ...this.query, timeoutMs }, hasFocus);
       document.status = status;

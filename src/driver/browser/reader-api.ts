@@ -23,6 +23,8 @@ export interface Status {
 export interface Signal {
   status: Status;
   invalid?: string;
+  /** A download is about to begin, which the browser reports only a little later. */
+  downloads?: boolean;
 }
 
 export interface PageControl extends Control {
@@ -44,6 +46,7 @@ export interface Reader {
   status(): Status;
   /** No control is `focused` in a frame that lacks the focus. */
   read(query: Query, hasFocus: boolean): { controls: PageControl[]; isCut: boolean; status: Status };
+  isBlank(): boolean;
   /** Resolves once the tasks that are queued now have run. */
   idle(): Promise<Status>;
   /** Resolves after the next paint. */

@@ -26,6 +26,7 @@ export const PATIENCE_MS = {
 const CAUSED_MS = 300;
 /** A popup often shares its opener's process, and then a dialog in one stops both. */
 const BESIDE_DIALOG_MS = 400;
+const STUCK_MS = 2_000;
 
 let tabs = 0;
 
@@ -43,6 +44,10 @@ export class Tab {
   opener?: Tab;
   /** Itself and the tabs that it opened or was opened by. */
   family = new Set<Tab>([this]);
+  /** The document that was last sent input. */
+  operated?: PageDocument;
+  /** The last input, until the page has acknowledged all of it. */
+  gesture?: Promise<unknown>;
   dialog?: PageDialog;
   /** Why the last navigation gave no page. */
   loadError?: string;
@@ -57,6 +62,7 @@ export class Tab {
   listedAs?: string;
   private url: string;
   private causedUntil = 0;
+  private unansweredSince?: number;
   /** The app of the frame that opened the dialog. */
   private asker?: App;
   private readonly stalled = new Notifier();
@@ -67,8 +73,9 @@ export class Tab {
   ) {
     this.url = page.url();
     this.frames = new Frames(page, {
-      signal: (document, { status, invalid }) => {
+      signal: (document, { status, invalid, downloads }) => {
         document.status = status;
+        if (downloads) this.pending.begin('download', PATIENCE_MS.request);
         if (invalid) this.notices.tell(invalid, document.app);
         this.touch();
       },
@@ -94,6 +101,11 @@ export class Tab {
   /** Whether what starts now is likely to be the last step's doing. */
   get isReacting(): boolean {
     return performance.now() < this.causedUntil;
+  }
+
+  /** Whether it has already kept a step waiting, and still has not answered. */
+  get isStuck(): boolean {
+    return performance.now() - (this.unansweredSince ?? Infinity) > STUCK_MS;
   }
 
   /** Why it can answer nothing, if so. */
@@ -194,6 +206,8 @@ export class Tab {
   /** Waits for the page to have handled its input, and for what that set going. */
   async settle(ms: number): Promise<boolean> {
     const quiet = async () => {
+      this.unansweredSince ??= performance.now();
+      await this.gesture;
       do await this.refresh();
       while (await this.pending.done());
       return true;
@@ -211,11 +225,9 @@ export class Tab {
 
   private async refresh(): Promise<void> {
     const look = async (document: PageDocument) => void (document.status = await document.call('idle'));
-    // A frame that is stuck must not hold up the page around it.
-    const inner = this.frames.all
-      .filter(({ holder }) => holder)
-      .map((frame) => this.ask(300, () => look(frame)));
-    await Promise.allSettled([this.top().then(look), ...inner]);
+    const frame = this.operated?.holder && !this.operated.isGone ? this.operated : undefined;
+    await Promise.allSettled([this.top().then(look), frame && look(frame)]);
+    this.unansweredSince = undefined;
   }
 
   private touch(): void {
@@ -247,17 +259,23 @@ export class Tab {
       .on('Page.frameNavigated', ({ frame }) => {
         if (frame.parentId) return;
         arrive(frame);
+        // The requests of a page that has been left may never be reported as ended.
+        this.pending.endAll((work) => typeof work === 'object');
         this.pending.begin('load', PATIENCE_MS.content);
         this.isBetweenPages = false;
         void this.refresh().then(() => this.touch());
       })
-      .on('Page.navigatedWithinDocument', (event) => isTop(event) && (this.url = event.url))
+      .on('Page.navigatedWithinDocument', (event) => {
+        if (isTop(event)) [this.url, this.isBetweenPages] = [event.url, false];
+      })
       .on('Page.domContentEventFired', () => {
         this.expectReaction();
         this.pending.begin('load', PATIENCE_MS.afterContent);
       })
       .on('Page.frameStoppedLoading', (event) => {
         if (!isTop(event)) return;
+        // A navigation that gave no page is most often a download.
+        if (this.isBetweenPages) this.pending.begin('download', PATIENCE_MS.start);
         this.isBetweenPages = false;
         this.pending.end('load');
       })

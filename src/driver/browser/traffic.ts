@@ -36,27 +36,29 @@ export function watchRequests(tab: Tab): void {
 
 /** Tells a tab where its downloads went. */
 export function watchDownloads({ session }: Connection, tabOf: (frameId: string) => Tab | undefined): void {
-  const downloads = new Map<string, { tab: Tab; name: string; slow: NodeJS.Timeout }>();
+  const downloads = new Map<string, (state: string, path?: string) => void>();
   session
-    .on('Browser.downloadWillBegin', ({ frameId, guid, suggestedFilename: name }) => {
+    .on('Browser.downloadWillBegin', ({ frameId, guid, url, suggestedFilename: name }) => {
       const tab = tabOf(frameId);
       if (!tab) return;
-      const tell = () =>
-        tab.notices.tell(`still downloading ${name}; a later step says where it went`, tab.app);
-      downloads.set(guid, { tab, name, slow: setTimeout(tell, DOWNLOAD_MS - 100) });
+      const app = tab.frames.known(frameId)?.app ?? tab.app ?? appOfUrl(url);
+      const tell = (text: string) => tab.notices.tell(text, app);
+      const slow = setTimeout(
+        tell,
+        DOWNLOAD_MS - 100,
+        `still downloading ${name}; a later step says where it went`,
+      );
+      downloads.set(guid, (state, path = "the browser's download folder") => {
+        clearTimeout(slow);
+        tell(state === 'completed' ? `downloaded to ${path}` : `the download of ${name} failed`);
+        tab.pending.end(guid);
+      });
       tab.pending.begin(guid, DOWNLOAD_MS);
+      tab.pending.endAll((work) => work === 'download' || work === 'popup');
     })
     .on('Browser.downloadProgress', ({ guid, state, filePath }) => {
-      const download = downloads.get(guid);
-      if (!download || state === 'inProgress') return;
-      const { tab, name, slow } = download;
-      const place = filePath ?? "the browser's download folder";
-      clearTimeout(slow);
+      if (state === 'inProgress') return;
+      downloads.get(guid)?.(state, filePath);
       downloads.delete(guid);
-      tab.notices.tell(
-        state === 'completed' ? `downloaded to ${place}` : `the download of ${name} failed`,
-        tab.app,
-      );
-      tab.pending.end(guid);
     });
 }

@@ -58,6 +58,10 @@ function createReader(prefix: string): Reader {
       watcher.onRead(walk.shadowRoots);
       return { controls, isCut: walk.isCut, status: status() };
     },
+    isBlank() {
+      const walk = new Walk(registry, { timeoutMs: 500 }, false, 0);
+      return walk.controlsOf(document.documentElement).length === 0 && !walk.isCut;
+    },
     idle: () => new Promise((resolve) => setTimeout(resolve)).then(status),
     painted: () =>
       new Promise((resolve) => {

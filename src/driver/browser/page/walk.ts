@@ -69,6 +69,7 @@ export class Walk {
     private readonly registry: Registry,
     private readonly query: Query,
     hasFocus: boolean,
+    private readonly maxControls = MAX_CONTROLS,
   ) {
     this.focused = hasFocus ? focusedElement() : undefined;
     this.deadline = performance.now() + query.timeoutMs;
@@ -82,7 +83,7 @@ export class Walk {
   }
 
   private visit(element: Element, block: Block, outer: Surroundings): void {
-    if ((this.isCut ||= this.count > MAX_CONTROLS || performance.now() > this.deadline)) return;
+    if ((this.isCut ||= this.count > this.maxControls || performance.now() > this.deadline)) return;
     const style = getComputedStyle(element);
     if (!isRendered(element, style)) return;
     if (element.shadowRoot) this.shadowRoots.push(element.shadowRoot);
@@ -289,7 +290,12 @@ function simplified(element: Element, control: PageControl): PageControl {
     control.children = children.filter((child) => !isPlain(child));
   else if (CAPTIONED.has(role) && isOnlyText && !name) Object.assign(control, { name: text(), children: [] });
   else if (role === 'heading' && !name) control.name = textOf(element);
-  else if (role === 'listitem' && !name && children.length === 1 && isInteractive(children[0]!.role))
+  else if (
+    ['listitem', 'cell'].includes(role) &&
+    !name &&
+    children.length === 1 &&
+    isInteractive(children[0]!.role)
+  )
     return children[0]!;
   const isEmpty = !control.name && control.children.length === 0;
   return isEmpty && ['alert', 'list', 'navigation'].includes(role)

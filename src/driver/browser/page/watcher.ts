@@ -42,12 +42,15 @@ export class Watcher {
     this.watch(document);
     for (const type of EVENTS)
       addEventListener(type, () => this.onChange(), { capture: true, passive: true });
+    navigation?.addEventListener('navigate', ({ downloadRequest }) => {
+      if (downloadRequest !== null) this.signal({ downloads: true });
+    });
     // The browser shows this in a bubble that is no part of the page.
     addEventListener(
       'invalid',
       ({ target }) => {
         if (isField(target) || target instanceof HTMLSelectElement)
-          this.signal(`${nameOf(target, 'textbox')} is invalid: ${target.validationMessage}`);
+          this.signal({ invalid: `${nameOf(target, 'textbox')} is invalid: ${target.validationMessage}` });
       },
       true,
     );
@@ -77,8 +80,8 @@ export class Watcher {
     }, SIGNAL_EVERY_MS);
   }
 
-  private signal(invalid?: string): void {
+  private signal(news?: Omit<Signal, 'status'>): void {
     const tell = (globalThis as unknown as Record<string, ((text: string) => void) | undefined>)[WORLD];
-    tell?.(JSON.stringify({ status: status(), invalid } satisfies Signal));
+    tell?.(JSON.stringify({ status: status(), ...news } satisfies Signal));
   }
 }
