@@ -63,13 +63,13 @@ describe('Wayland, on sway', () => {
     const outcome = await app.act(
       { do: 'resize', bounds: { x: 200, y: 100 } },
       { do: 'click', name: 'Item 3', count: 2 },
-      { do: 'press', keys: 'mod+s' },
+      { do: 'press', keys: 'mod+plus' },
     );
     assertStatus(outcome, 'sent');
     await until(() => app.logged('key').length > 0);
     assert.deepEqual(await app.record('open', 'key'), [
       ['open', 'Item 3'],
-      ['key', '<Primary>s'],
+      ['key', '<Primary>plus'],
     ]);
   });
 

@@ -1,11 +1,11 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../../engine/errors';
-import { type Input, type Picture, SCREEN, type WindowChange, type WindowInfo } from '../../../engine/model';
+import { type Chord, type Input, type Picture, SCREEN, type WindowChange, type WindowInfo } from '../../../engine/model';
 import { Notifier } from '../../../engine/notifier';
 import { type Cua, openCua } from '../../cua/binding';
 import { photographScreen, photographWindow } from '../../cua/camera';
 import { Sender } from '../../cua/input';
-import { dialect, respell } from '../../cua/linux/dialect';
+import { dialect } from '../../cua/linux/dialect';
 import { Tools } from '../../cua/tools';
 import { intersection } from '../../geometry';
 import { findProgram } from '../../installed';
@@ -22,6 +22,10 @@ const ELSEWHERE = 'the user can choose the private desktop, where all of this wo
 
 const cannot = (what: string, cure = 'name controls and use click, fill, select or menu') =>
   new Refusal(`this Wayland desktop does not let a program ${what}; ${cure}, or ${ELSEWHERE}`);
+
+/** wtype takes a key symbol, which for any other character has to be given by number. */
+const respell = (chord: Chord): Chord =>
+  /^[a-z0-9]$/.test(chord.key) ? chord : { ...chord, key: `U${chord.key.codePointAt(0)!.toString(16).padStart(4, '0')}` };
 
 /**
  * Any compositor gets windows and controls, from the accessibility bus. Pixels and real input go through

@@ -1,4 +1,4 @@
-import type { Chord, Operation } from '../../../engine/model';
+import type { Operation } from '../../../engine/model';
 import { MASKED } from '../fields';
 import type { Around, Dialect, Reading } from '../platform';
 import { CHECKABLE, roleTable, stateOf } from '../roles';
@@ -101,6 +101,3 @@ export const dialect: Dialect = {
   modifiers: { ctrl: 'ctrl', shift: 'shift', alt: 'alt', meta: 'super', mod: 'ctrl' },
   notch: (length) => length ** (2 / 3),
 };
-
-/** The driver finds any ASCII character on the user's layout. */
-export const respell = (chord: Chord): Chord | undefined => (/^[!-~]$/.test(chord.key) ? chord : undefined);

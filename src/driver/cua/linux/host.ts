@@ -3,7 +3,6 @@ import { Display } from '../../x11/display';
 import { ping } from '../../x11/ping';
 import { Windows } from '../../x11/windows';
 import type { Host, Listed } from '../platform';
-import { respell } from './dialect';
 
 const KEY_UP = 3;
 const BUTTON_UP = 5;
@@ -49,7 +48,7 @@ export async function openHost(): Promise<Host> {
       display.message('app', window_id, 'WM_PROTOCOLS', [display.atoms.WM_DELETE_WINDOW, 0]);
       return display.sync();
     },
-    respell,
+    respell: (chord) => (/^[!-~]$/.test(chord.key) ? chord : undefined),
     releaseAll() {
       // The server ignores the release of what is not down.
       const release = (type: number, code: number) =>
