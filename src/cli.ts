@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
 import { description, version } from '../package.json';
+import type { DoctorOptions } from './cli/doctor';
 import type { RunOptions } from './cli/run';
 import { messageOf } from './engine/errors';
 
@@ -61,6 +62,19 @@ program
   .option('--private-desktop', 'run apps on a desktop of their own (Linux)')
   .action(async (paths: string[], options: RunOptions) => {
     process.exitCode = await (await import('./cli/run')).run(paths, options);
+  });
+
+program
+  .command('doctor')
+  .description('check what this machine needs, and say how to mend what it lacks')
+  .option(
+    '--self-test',
+    "also edit a scratch file in the system's text editor, for a report to paste into a bug",
+  )
+  .option('--private-desktop', 'check for a desktop of its own (Linux)')
+  .addHelpText('after', '\nExit code: 0 if all that is needed works, else 1')
+  .action(async (options: DoctorOptions) => {
+    process.exitCode = await (await import('./cli/doctor')).doctor(options);
   });
 
 program.parseAsync().catch((error: unknown) => {

@@ -7,9 +7,11 @@ import { flowTestsFeature } from './editor/flow-tests';
 import { otherAgentsFeature } from './editor/other-agents';
 import { prompter } from './editor/prompter';
 import { saveFlowFeature } from './editor/save-flow';
+import { selfTestFeature } from './editor/self-test';
 import { type Feature, Service } from './editor/service';
 import { shareFeature } from './editor/share';
 import { skillFeature } from './editor/skill';
+import { systemPermissionsFeature } from './editor/system-permissions';
 import { toolsFeature } from './editor/tools';
 import { liveFeature } from './views/live';
 import { permissionsFeature } from './views/permissions';
@@ -24,6 +26,8 @@ const features: Feature[] = [
   shareFeature,
   attachBrowserFeature,
   demoFeature,
+  selfTestFeature,
+  systemPermissionsFeature,
   otherAgentsFeature,
   debuggerFeature,
   saveFlowFeature,

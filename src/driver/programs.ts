@@ -42,7 +42,7 @@ export class Programs {
     const listed =
       /[\\/].*\.app\/?$/.test(name) && process.platform === 'darwin'
         ? [bundleAt(resolve(cwd, name))]
-        : apps.filter((app) => sameName(app.name, name));
+        : apps.filter((app) => app.id === name || sameName(app.name, name));
     if (new Set(listed.map(({ command }) => command.join(' '))).size > 1) {
       throw new Refusal(
         `several apps are called ${quote(name)}; give one's program: ${listed.map(({ command, opener }) => quote(command.at(opener ? -1 : 0)!)).join(', ')}`,

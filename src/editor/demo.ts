@@ -8,7 +8,10 @@ import { invokeAs } from './tools';
 
 const { l10n, window } = vscode;
 
-const CALCULATORS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'Calculator', win32: 'calc' };
+const CALCULATORS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'Calculator',
+  win32: 'Microsoft.WindowsCalculator_8wekyb3d8bbwe!App',
+};
 
 /** The buttons' names differ by platform and language, which the keys do not. */
 const steps: Step[] = [

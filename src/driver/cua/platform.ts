@@ -49,6 +49,8 @@ export interface WindowFacts extends Pick<WindowInfo, 'app' | 'lineage' | 'modal
 export interface Host {
   /** What the user should know of how the driver runs here. */
   caveat?: string;
+  /** Windows that the driver can read but does not list, from bottom to top. They lie above the others. */
+  unlisted?(): Listed[];
   /** Has no entry for what is not an app's window. */
   describe(windows: Listed[]): Promise<Map<number, WindowFacts>>;
   focused(): Promise<number | undefined>;

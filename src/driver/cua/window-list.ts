@@ -20,7 +20,10 @@ export class WindowList {
   /** From bottom to top. */
   async listed(): Promise<Listed[]> {
     const { windows } = await this.tools.ask<{ windows: Listed[] }>('list_windows');
-    return windows.sort((a, b) => (a.z_index ?? -1) - (b.z_index ?? -1));
+    return [
+      ...windows.sort((a, b) => (a.z_index ?? -1) - (b.z_index ?? -1)),
+      ...(this.host.unlisted?.() ?? []),
+    ];
   }
 
   async described(): Promise<WindowInfo[]> {

@@ -8,6 +8,8 @@ import { startMenu } from './windows';
 
 export interface InstalledApp {
   name: string;
+  /** Also selects it, in any language. */
+  id?: string;
   command: string[];
   /** Set where `command` only asks the system to open the app. */
   opener?: {

@@ -29,6 +29,7 @@ export function appOfItem(
   if (!id.includes('!')) return undefined;
   return {
     name,
+    id,
     command: [win32.join(systemRoot, 'explorer.exe'), `shell:AppsFolder\\${id}`],
     opener: {
       app: () => Promise.resolve({ id, name }),

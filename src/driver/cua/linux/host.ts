@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { Bus } from '../../atspi/bus';
 import { Display } from '../../x11/display';
 import { ping } from '../../x11/ping';
 import { Windows } from '../../x11/windows';
@@ -11,7 +12,9 @@ const THAW_MS = 3_000;
 
 /** On Linux this backend runs on X11 alone. */
 export async function openHost(): Promise<Host> {
-  const display = await Display.open(() => process.exit(1));
+  // The library never connects again to a bus that has restarted, so the supervisor is left to start anew.
+  const leave = () => process.exit(1);
+  const [display] = await Promise.all([Display.open(leave), Bus.open(false, leave)]);
   const list = new Windows(display);
   const find = async ({ window_id }: Listed) =>
     (await list.layout()).windows.find(({ xid }) => xid === window_id);

@@ -7,6 +7,7 @@ export type Ref = bigint;
 export const framework = (name: string): string => `/System/Library/Frameworks/${name}.framework/${name}`;
 
 const UTF8 = 0x08000100;
+const DOUBLE = 13;
 
 export type Foundation = ReturnType<typeof openFoundation>;
 
@@ -24,6 +25,8 @@ export function openFoundation(koffi: Koffi) {
   const createDictionary = bind<Ref>(
     'void *CFDictionaryCreate(void *, void **, void **, long, void *, void *)',
   );
+  const valueAt = bind<Ref | null>('void *CFDictionaryGetValue(void *, void *)');
+  const getNumber = bind('uint8_t CFNumberGetValue(void *, long, _Out_ double *)');
   const equal = bind('uint8_t CFEqual(void *, void *)');
   const release = bind<void>('void CFRelease(void *)');
   const symbol = (name: string): unknown => koffi.load(path).symbol(name);
@@ -50,6 +53,12 @@ export function openFoundation(koffi: Koffi) {
       const bytes = Buffer.alloc(4_096);
       const isRead = typeOf(object) === stringType && getString(object, bytes, bytes.length, UTF8);
       return isRead ? bytes.toString('utf8', 0, bytes.indexOf(0)) : undefined;
+    },
+    field: (dictionary: Ref, key: string): Ref | null => valueAt(dictionary, string(key)),
+    number(object: Ref | null): number {
+      const value: [number] = [0];
+      if (object) getNumber(object, DOUBLE, value);
+      return value[0];
     },
     isTrue: (object: Ref): boolean => !!equal(object, yes),
     items: (array: Ref): Ref[] =>

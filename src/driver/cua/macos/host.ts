@@ -5,6 +5,7 @@ import type { Host, WindowFacts } from '../platform';
 import { openAccessibility } from './accessibility';
 import { framework, openFoundation } from './foundation';
 import { openKeyboard } from './keyboard';
+import { openPanels } from './panels';
 import { identify } from './processes';
 
 const NOT_TRUSTED =
@@ -31,6 +32,7 @@ export function openHost(koffi: Koffi): Host {
 
   return {
     ...openKeyboard(koffi, cf),
+    unlisted: openPanels(koffi, cf),
     async describe(listed) {
       if (!ax.isTrusted()) throw new Refusal(NOT_TRUSTED);
       // The window server also lists sheets, caches and windows never shown; an app lists only its real ones.

@@ -1,0 +1,43 @@
+import type { Driver } from '../driver/driver';
+import { checkPrerequisites } from '../driver/prerequisites';
+import { messageOf } from '../engine/errors';
+import type { Findings } from './report';
+import { selfTest, type SelfTestOptions } from './self-test';
+
+export interface Examination {
+  host: string;
+  dist: string;
+  driver: Driver;
+  browserPath?: string;
+  /** Given to run the self-test too. */
+  call?: SelfTestOptions['call'];
+}
+
+/** Checks the prerequisites, starts the driver and has it list the windows. */
+export async function examine({
+  host,
+  dist,
+  driver: { stage, supervisor },
+  browserPath,
+  call,
+}: Examination): Promise<Findings> {
+  const env = stage.baseEnv;
+  const prerequisites = await checkPrerequisites({
+    dist,
+    env,
+    browserPath,
+    supervisor,
+    desktop: stage.isPrivate ? 'private' : 'user',
+  });
+  const driver = await supervisor.call('windows', []).then(
+    () => ({ ok: true, detail: supervisor.state.version! }),
+    (error: unknown) => ({ ok: false, detail: messageOf(error) }),
+  );
+  const isSemanticOnly = driver.detail.endsWith('Wayland');
+  return {
+    host,
+    prerequisites,
+    driver,
+    checks: call && driver.ok ? await selfTest({ call, env, isSemanticOnly }) : undefined,
+  };
+}

@@ -1,0 +1,58 @@
+import { homedir, release, tmpdir, type } from 'node:os';
+import { version } from '../../package.json';
+import type { Prerequisite } from '../driver/prerequisites';
+import type { Check } from './self-test';
+
+export interface Findings {
+  /** The editor, or Node. */
+  host: string;
+  prerequisites: Prerequisite[];
+  /** The backend's own name for itself, or why it did not start. */
+  driver: { ok: boolean; detail: string };
+  checks?: Check[];
+}
+
+export const isHealthy = ({ prerequisites, driver, checks = [] }: Findings): boolean =>
+  driver.ok &&
+  prerequisites.every(({ ok, optional }) => ok || optional) &&
+  checks.every(({ result }) => result !== 'failed');
+
+const line = (mark: string, name: string, detail?: string) =>
+  `${mark.padEnd(8)}${name}${detail ? `: ${detail}` : ''}`;
+
+/** Plain text that can go into a public bug report as it is. */
+export function report(findings: Findings): string {
+  const { host, prerequisites, driver, checks } = findings;
+  const desktop = process.env.XDG_CURRENT_DESKTOP;
+  const lines = [
+    `Computer Use ${version} in ${host}, on ${type()} ${release()} ${process.arch}${desktop ? `, ${desktop}` : ''}`,
+    '',
+    ...prerequisites.flatMap(({ name, ok, optional, detail, cure }) => [
+      line(ok ? 'ok' : optional ? 'note' : 'MISSING', name, detail),
+      ...(ok ? [] : [line('', cure)]),
+    ]),
+    line(driver.ok ? 'ok' : 'FAILED', 'Driver', driver.detail),
+    ...(checks ? [''] : []),
+    ...(checks ?? []).map(({ name, result, ms, detail }) =>
+      line(
+        { passed: 'ok', failed: 'FAILED', skipped: 'skipped' }[result],
+        ms === undefined ? name : `${name} (${ms} ms)`,
+        detail,
+      ),
+    ),
+    '',
+    isHealthy(findings) ? 'All that is needed works.' : 'Something that is needed does not work.',
+  ];
+  // Both hold the user's name on some systems. A quoted Windows path has its backslashes doubled.
+  const folders = [
+    [tmpdir(), '<temp>'],
+    [homedir(), '~'],
+  ] as const;
+  return folders
+    .filter(([folder]) => folder.length > 1)
+    .reduce(
+      (text, [folder, mask]) =>
+        text.replaceAll(folder, mask).replaceAll(folder.replaceAll('\\', '\\\\'), mask),
+      lines.join('\n'),
+    );
+}
