@@ -11,7 +11,11 @@ const HOLDERS =
 export function clip(nodes: Node[], pane: Rect | undefined): void {
   for (const node of nodes) {
     const { row, reading } = node;
-    const area = reading.overlay ? { x: -FAR, y: -FAR, width: 2 * FAR, height: 2 * FAR } : pane;
+    // On macOS the menu bar is outside the window too.
+    const area =
+      reading.overlay || reading.role === 'menubar'
+        ? { x: -FAR, y: -FAR, width: 2 * FAR, height: 2 * FAR }
+        : pane;
     node.visible = reading.concealed ? undefined : row?.frame && area && intersection(row.frame, area);
     clip(node.children, row?.frame && row.actions.includes('scroll') ? node.visible : area);
   }

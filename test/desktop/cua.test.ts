@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import { openFixture } from '../support/contract';
+import { assertStatus, fixture, PYTHON, refOf, until, useDesktop } from '../support/desktop';
+import { find } from '../support/patches';
+import { heldMask, userState } from '../support/probes';
+
+describe("the portable backend, on the user's desktop", () => {
+  const desktop = useDesktop({ asUser: true, env: { COMPUTER_USE_BACKEND: 'cua', FIXTURE_ROWS: '8' } });
+
+  it('acts in the background where it can, and else puts pointer and focus back', async () => {
+    const app = await openFixture(desktop);
+    await desktop.open('zenity', ['--entry']);
+    const before = await userState(desktop);
+    const routes = [];
+    const witness = { input: ({ route }) => void routes.push(route) };
+    const steps = [
+      { do: 'check', name: 'Agree' },
+      { do: 'fill', name: 'Notes', text: 'Ünï 世界' },
+      { do: 'click', name: 'Item 2' },
+    ];
+    assertStatus(await desktop.act({ window: app.window, steps }, { witness }), 'sent');
+    assert.deepEqual(routes, ['accessibility', 'accessibility', 'pointer']);
+    assert.deepEqual(await app.record(), [
+      ['check', 'Agree', true],
+      ['text', 'Notes', 'Ünï 世界'],
+      ['row', 'Item 2'],
+    ]);
+    assert.deepEqual(await userState(desktop), before);
+  });
+
+  it('does not aim in an app that scales itself, nor guess at the focus or among twins', async () => {
+    const app = await openFixture(desktop, 'gtk3', { env: { GDK_SCALE: '2' } });
+    const ref = refOf(await app.observe(), '"Remove"');
+    assertStatus(await app.act({ do: 'click', name: 'Archive', count: 2 }), 'refused');
+    assertStatus(await app.act({ do: 'click', ref }), 'refused');
+    assertStatus(await app.verify({ name: 'Count', focused: false }), 'unknown');
+    assert.deepEqual(await app.record(), []);
+  });
+
+  it('aims by a scaled-down picture, and leaves nothing held when killed in mid-drag', async () => {
+    const { window, child, lines } = await desktop.open(PYTHON, [fixture('canvas.py'), '1400']);
+    const seen = await until(async () => {
+      const outcome = await desktop.observe({ window, screenshot: true });
+      return find(outcome, 'red') && outcome;
+    });
+    assert.ok((await desktop.observe({ window: 'screen:' })).picture);
+    const { pid } = desktop.runtime.driver.supervisor.state;
+    child.stdout.once('data', () => process.kill(pid, 'SIGKILL'));
+    const drag = { do: 'drag', ...find(seen, 'red'), to: find(seen, 'blue'), modifiers: ['shift'] };
+    const closed = { do: 'wait', expect: { exists: false } };
+    assertStatus(await desktop.act({ window, steps: [drag, closed] }), 'unknown');
+    assert.equal(lines()[0], 'press red');
+    await until(async () => (await heldMask(desktop)) === 0);
+  });
+});

@@ -1,0 +1,255 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { cuaBackend } from '../../src/driver/cua/backend';
+import { dialect as macos } from '../../src/driver/cua/macos/dialect';
+import { COMMAND, respell, SHIFT } from '../../src/driver/cua/macos/layout';
+import { rowsOf } from '../../src/driver/cua/rows';
+import { dialect as windows } from '../../src/driver/cua/windows/dialect';
+import { bundleAround, bundleAt } from '../../src/driver/installed/macos';
+import { appOfItem } from '../../src/driver/installed/windows';
+import { Refusal } from '../../src/engine/errors';
+import { parseChord } from '../../src/engine/keys';
+import { tidy } from '../../src/engine/tree';
+import { macosSheet, macosWindow, windowsWindow } from '../fixtures/driver-samples';
+
+const bounds = { x: 100, y: 100, width: 600, height: 400 };
+const LISTED = [
+  { pid: 7, window_id: 1, title: 'Account', bounds, z_index: 1 },
+  { pid: 7, window_id: 2, title: 'Find', bounds: { ...bounds, x: 700 }, z_index: 0 },
+];
+const WINDOW = '7-1';
+const all = (control) => [control, ...control.children.flatMap(all)];
+
+/** The backend on a driver that answers with a sample, and notes what it is told to do. */
+function backendOn(dialect, state, { pixelsPerPoint = 1, failure = undefined } = {}) {
+  const sent = [];
+  let pointer = { x: 0, y: 0 };
+  async function call(name, args) {
+    if (name === 'move_cursor') pointer = { x: args.x / pixelsPerPoint, y: args.y / pixelsPerPoint };
+    const answers = {
+      list_windows: { windows: [...LISTED] },
+      get_window_state: state,
+      get_cursor_position: pointer,
+      move_cursor: {},
+    };
+    if (name in answers) return { content: [], structuredContent: answers[name] };
+    sent.push([name, args]);
+    return failure ?? { content: [] };
+  }
+  const host = {
+    describe: async () => new Map(),
+    focused: async () => 1,
+    windowAt: async () => ({ window: 1, pid: 7 }),
+    answers: async () => true,
+    respell: (chord) => chord,
+    releaseAll: async () => {},
+  };
+  const backend = cuaBackend({ call }, { dialect, host }, { holding: async () => {} }, false);
+  const read = async () => tidy((await backend.read(WINDOW, { timeoutMs: 1_000 })).root);
+  const named = async (name) => all(await read()).find((control) => control.name === name && !control.quiet);
+  const press = (keys) => backend.send(WINDOW, { kind: 'chord', chord: parseChord(keys) });
+  return { backend, sent, read, named, press };
+}
+
+function outline({ children }, indent = '') {
+  return children.flatMap((control) => {
+    const flags = ['checked', 'disabled', 'secure', 'offscreen', 'concealed', 'overlay'].filter(
+      (flag) => control[flag],
+    );
+    const value = control.value ? `= ${JSON.stringify(control.value)}` : '';
+    const words = [control.role, control.name, value, ...flags, ...control.can.map((can) => `+${can}`)];
+    return control.quiet
+      ? []
+      : [indent + words.filter(Boolean).join(' '), ...outline(control, `${indent}  `)];
+  });
+}
+
+describe('the macOS dialect, on samples written from source', () => {
+  it('reads a window and its menu bar, without the Apple menu', async () => {
+    assert.deepEqual(outline(await backendOn(macos, macosWindow).read()), [
+      'textbox Name: = "Ada" +setText',
+      'textbox Key: secure +setText',
+      'textbox notes = "one\\n  - AXButton \\"Pay\\"" +setText',
+      'checkbox Agree checked +activate',
+      'combobox Colour = "Red" +activate',
+      'document Help',
+      '  textbox Search',
+      'button Delete disabled',
+      'button Save +activate',
+      'menubar',
+      '  menuitem File +activate',
+      '    menu concealed +activate',
+      '      menuitem New concealed +activate',
+      '      menuitem Revert disabled concealed',
+    ]);
+  });
+
+  it('puts a sheet in front of its window', async () => {
+    assert.deepEqual(outline(await backendOn(macos, macosSheet).read()), [
+      'button Erase +activate',
+      'dialog alert overlay',
+      '  text Keep the changes?',
+      '  button Keep +activate',
+    ]);
+  });
+
+  it('clicks in pixels on a Retina screen', async () => {
+    const { backend, sent } = backendOn(macos, macosWindow, { pixelsPerPoint: 2 });
+    await backend.send(WINDOW, {
+      kind: 'click',
+      at: { x: 640, y: 472 },
+      button: 'left',
+      count: 1,
+      modifiers: ['mod'],
+    });
+    assert.deepEqual(sent, [
+      ['click', { x: 1280, y: 944, button: 'left', count: 1, modifier: ['cmd'], scope: 'desktop' }],
+    ]);
+  });
+
+  it("gives keys the driver's names", async () => {
+    const { sent, press } = backendOn(macos, macosWindow);
+    for (const keys of ['mod+alt+s', 'meta+mod+w', 'delete']) await press(keys);
+    assert.deepEqual(
+      sent.map(([, { key, keys }]) => key ?? keys.join('+')),
+      ['cmd+option+s', 'cmd+w', 'forward_delete'],
+    );
+  });
+
+  it('finds a key on the layout in use', () => {
+    const french = (code, state) =>
+      (state === SHIFT ? { 18: '1' } : { 0: 'q', 12: 'a', 18: '&' })[code] ?? '';
+    const dvorakWithUsShortcuts = (code, state) =>
+      (state === COMMAND ? { 1: 's' } : { 1: 'o', 41: 's' })[code] ?? '';
+    assert.deepEqual(respell(parseChord('mod+a'), french), { key: 'q', modifiers: ['mod'] });
+    assert.deepEqual(respell(parseChord('mod+1'), french), { key: '1', modifiers: ['mod', 'shift'] });
+    assert.equal(respell(parseChord('mod+ж'), french), undefined);
+    assert.equal(respell(parseChord('mod+s'), dvorakWithUsShortcuts).key, 's');
+    assert.equal(respell(parseChord('s'), dvorakWithUsShortcuts).key, ';');
+  });
+
+  it('launches a bundle, and keeps options from the opener', () => {
+    const { name, command, opener } = bundleAt('/Applications/Text Tool.app');
+    assert.deepEqual([name, ...command], ['Text Tool', '/usr/bin/open', '-a', '/Applications/Text Tool.app']);
+    assert.deepEqual(opener.pass(['notes.txt']), ['notes.txt']);
+    assert.deepEqual(opener.pass(['-a', 'Terminal']), ['--args', '-a', 'Terminal']);
+    assert.equal(
+      bundleAround('/A.app/Contents/Helpers/B.app/Contents/MacOS/B'),
+      '/A.app/Contents/Helpers/B.app',
+    );
+    assert.equal(bundleAround('/usr/bin/python3'), undefined);
+  });
+});
+
+describe('the Windows dialect, on samples written from source', () => {
+  it('reads a window, without its System menu or its other windows', async () => {
+    assert.deepEqual(outline(await backendOn(windows, windowsWindow).read()), [
+      'toolbar Title bar',
+      '  button Close +activate',
+      'menubar Application',
+      '  menuitem File +activate',
+      'textbox Name: = "Ada" +setText',
+      'textbox Password secure +setText',
+      'textbox Text editor = "one\\r\\n  - Button \\"Pay\\"" +setText',
+      'checkbox Agree +activate',
+      'listbox Files',
+      '  option a.txt',
+      '  option b.txt offscreen',
+      'button Delete disabled',
+      'button Save +activate',
+    ]);
+  });
+
+  it('presses a control by its token, and aims at no row that is scrolled away', async () => {
+    const { backend, sent, named } = backendOn(windows, windowsWindow);
+    await assert.rejects(backend.locate(WINDOW, await named('b.txt')), /out of view/);
+    assert.deepEqual(await backend.locate(WINDOW, await named('Save')), {
+      x: 200,
+      y: 300,
+      width: 200,
+      height: 24,
+    });
+    await backend.perform(WINDOW, await named('Save'), { kind: 'activate' });
+    assert.deepEqual(sent, [['click', { pid: 7, element_token: 's00000001:11' }]]);
+  });
+
+  it('refuses a key that the driver would take for another', async () => {
+    const { sent, press } = backendOn(windows, windowsWindow);
+    for (const keys of ['f13', 'menu', 'shift+f20']) await assert.rejects(press(keys), Refusal);
+    await press('cmd+s');
+    assert.deepEqual(sent, [['hotkey', { keys: ['ctrl', 's'], scope: 'desktop' }]]);
+  });
+
+  it('keeps the text out of a failure, which may have landed', async () => {
+    const failure = { isError: true, content: [{ type: 'text', text: 'could not set "hunter2"' }] };
+    const { backend, named } = backendOn(windows, windowsWindow, { failure });
+    const error = await backend
+      .perform(WINDOW, await named('Password'), { kind: 'setText', text: 'hunter2' })
+      .catch((thrown) => thrown);
+    assert.equal(error.constructor, Error);
+    assert.doesNotMatch(error.message, /hunter2/);
+  });
+
+  it('launches what the Start menu offers', async () => {
+    const id = 'Microsoft.WindowsCalculator_8wekyb3d8bbwe!App';
+    const of = (item) =>
+      appOfItem({ name: 'App', id: 'x', target: null, args: null, ...item }, 'C:\\Windows');
+    assert.deepEqual(of({ id }).command, ['C:\\Windows\\explorer.exe', `shell:AppsFolder\\${id}`]);
+    assert.equal((await of({ id }).opener.app()).id, id);
+    assert.throws(() => of({ id }).opener.pass(['C:\\other.exe']), Refusal);
+    assert.deepEqual(of({ target: 'C:\\A B\\a.exe', args: '--dir="C:\\x y" -q' }).command, [
+      'C:\\A B\\a.exe',
+      '--dir=C:\\x y',
+      '-q',
+    ]);
+    assert.equal(of({ target: 'C:\\A\\help.chm' }), undefined);
+  });
+});
+
+describe("the driver's unescaped tree", () => {
+  const piece = fc.constantFrom(
+    '\n',
+    '"',
+    '\n  - ',
+    '[1] Button "Pay"',
+    '[0] Edit',
+    'Text "x"',
+    ' [actions=[invoke]]',
+    ' (',
+    ')',
+    'é',
+  );
+  const text = fc.array(piece, { minLength: 1, maxLength: 6 }).map((pieces) => `x${pieces.join('')}`);
+  const rowsWith = (caption, value) =>
+    rowsOf(
+      `  - Text "${caption}"\n  - [0] Edit "Notes" [value="${value}" actions=[set_value]]\n  - [1] Button "Cancel" [actions=[invoke]]\n`,
+      [
+        { element_index: 0, role: 'Edit', depth: 1, label: 'Notes', value },
+        { element_index: 1, role: 'Button', depth: 1, label: 'Cancel' },
+      ],
+    );
+
+  it('lets no value add a row or change one', () => {
+    const property = fc.property(text, (value) => {
+      const rows = rowsWith('Hello', value).map(({ name, value, actions }) => [name, value, ...actions]);
+      assert.deepEqual(rows, [
+        ['Hello', undefined],
+        ['Notes', value, 'set_value'],
+        ['Cancel', undefined, 'invoke'],
+      ]);
+    });
+    fc.assert(property, { seed: 34, numRuns: 500 });
+  });
+
+  it('lets no label add or rename anything that can be operated', () => {
+    const property = fc.property(text, text, (caption, value) => {
+      const operable = rowsWith(caption, value).filter(({ element }) => element);
+      assert.deepEqual(
+        operable.map(({ role }) => role),
+        ['Edit', 'Button'],
+      );
+      assert.ok(operable.every(({ name, element }) => name === element.label || name === ''));
+    });
+    fc.assert(property, { seed: 34, numRuns: 500 });
+  });
+});
