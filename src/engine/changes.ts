@@ -22,6 +22,14 @@ function appearance({ control }: Place): string {
 const hasScrolledNear = ({ control, parent }: Place): boolean =>
   !!control.offscreen && !control.selected && !!parent?.control.omitted;
 
+/** A line shows these states only while they hold, so their end needs a word. */
+function lostStates(before: Place | undefined, { control }: Place): string {
+  return (
+    (before?.control.disabled && !control.disabled ? ' enabled' : '') +
+    (before?.control.selected && !control.selected ? ' unselected' : '')
+  );
+}
+
 function keyed(layer: Layer): Map<string, Place> {
   const counts = new Map<string, number>();
   const listed = layer.places.slice(1).filter((place) => isListed(place) && !place.control.concealed);
@@ -65,9 +73,9 @@ export function diffLayer(call: Call, before: Layer, after: Layer, budget: numbe
   );
   const lines: string[] = [];
   let left = budget - 400;
-  for (const [index, [, place]] of changed.entries()) {
+  for (const [index, [key, place]] of changed.entries()) {
     const depth = ancestors(place).filter(({ control }) => added.has(control)).length;
-    const line = `${'  '.repeat(depth)}${added.has(place.control) ? '+' : '~'} ${describe(call, place)}`;
+    const line = `${'  '.repeat(depth)}${added.has(place.control) ? '+' : '~'} ${describe(call, place)}${lostStates(old.get(key), place)}`;
     if ((left -= bytes(line) + 1) < 0) {
       lines.push(`… ${changed.length - index} more changes; observe to see them`);
       break;

@@ -42,7 +42,9 @@ export function describe(call: Call, place: Place, find?: string): string {
     return call.quote(at > max / 2 ? `…${text.slice(at - max / 3)}` : text, max);
   };
   const cells = control.role === 'row' ? control.children.filter(isPlainCell).map((cell) => cell.name) : [];
-  const names = cells.some(Boolean) ? cells.slice(0, 20) : [control.name].filter(Boolean);
+  const names = cells.some(Boolean)
+    ? cells.slice(0, Math.min(cells.findLastIndex(Boolean) + 1, 20))
+    : [control.name].filter(Boolean);
   const isCut = control.name.length > MAX_NAME || (control.value?.length ?? 0) > MAX_VALUE;
   const needsRef =
     isCut ||

@@ -58,6 +58,12 @@ function lineOf(call: Call, place: Place, depth: number, view: View): string {
   return `${indent(depth)}- ${describe(call, place, view.find)}`;
 }
 
+function countRoles(places: Place[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const { control } of places) counts.set(control.role, (counts.get(control.role) ?? 0) + 1);
+  return counts;
+}
+
 const indent = (depth: number) => '  '.repeat(Math.min(Math.max(depth, 0), MAX_INDENT));
 
 /** The first page: the whole shape of the window, with long runs of like controls folded to fit. */
@@ -73,13 +79,16 @@ export function overview(call: Call, view: View, budget: number): Overview {
       attempt.shown.add(keyOf(place));
       const perRole = new Map<string, number>();
       let folded = place.control.searched ? 0 : (place.control.omitted ?? 0);
-      for (const child of childrenOf(place).filter(keeps)) {
+      const children = childrenOf(place).filter(keeps);
+      const runs = countRoles(children);
+      for (const child of children) {
         const { role, selected, focused } = child.control;
         perRole.set(role, (perRole.get(role) ?? 0) + 1);
         const isSampled =
           ITEM_ROLES.includes(role) && place.control.children.length > Math.max(limit, RUN_LIMITS[1]!);
         const most = isSampled ? Math.min(view.sample ?? limit, limit) : limit;
-        if (perRole.get(role)! > most && !selected && !focused) folded++;
+        const isLong = runs.get(role)! > most + (place.control.role === 'menubar' || role === 'tab' ? 16 : 3);
+        if (isLong && perRole.get(role)! > most && !selected && !focused) folded++;
         else if (!visit(child, depth + 1)) return false;
       }
       if (place.control.role === 'grid' && folded > SHEET_CELLS)

@@ -16,7 +16,7 @@ export function cleanName(node: Node): string {
     : /^(?:[A-Z][a-z\d]*){2,}$/.test(name) && /[a-z]/.test(name);
   if (isClass || (name === 'Tab' && !PRESSABLE.includes(kind)) || (name === 'Tab' && kind === 'tab'))
     return '';
-  const half = /^(.+) \1$/s.exec(name)?.[1];
+  const half = /^(.+) \1$/s.exec(name.replace('_', ''))?.[1];
   return half !== undefined && !textsIn(node).includes(name) ? half : name;
 }
 
@@ -43,7 +43,15 @@ export function labelBeside(field: Node): string | undefined {
         .map((other) => ({ other, gap: gapTo(other.rect!, at) }))
         .filter(({ gap }) => gap < Infinity)
         .sort((a, b) => a.gap - b.gap);
+      // A label above that has a field of its own beside it is that field's.
+      const isTaken =
+        gapTo === gapAbove &&
+        nearest &&
+        others.some(
+          ({ kind, rect }) => FIELDS.includes(kind) && gapBeside(nearest.other.rect!, rect!) < Infinity,
+        );
       if (
+        !isTaken &&
         nearest?.other.kind === 'text' &&
         !lineOf(nearest.other).some(({ kind }) => PRESSABLE.includes(kind) && kind !== 'tab')
       )

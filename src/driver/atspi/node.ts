@@ -24,6 +24,7 @@ export interface Node extends Traits {
   formula?: string;
   /** The text of the label that the app ties to it. */
   caption?: string;
+  placeholder?: string;
   /** Where it is in its table. */
   row?: number;
   column?: number;
@@ -151,7 +152,13 @@ export async function detail(node: Node): Promise<void> {
     !node.name &&
       node.app.toolkit === 'qt' &&
       PRESSABLE.includes(kind) &&
-      node.app.get<string>(node.path, 'Accessible.Description').then((text) => (node.description = text)),
+      node.app.get<string>(node.path, 'Accessible.Description').then(
+        (text) =>
+          (node.description = text
+            .replace(/<[^>]*>/g, ' ')
+            .replace(/\s+/g, ' ')
+            .trim()),
+      ),
   ]);
 }
 
@@ -187,6 +194,10 @@ async function readCaption(node: Node): Promise<void> {
   const relations = await node.app.call<[number, Ref[]][]>(node.path, 'Accessible.GetRelationSet');
   const label = relations.find(([type]) => type === LABELLED_BY)?.[1][0];
   if (label) node.caption = await node.app.get<string>(label[1], 'Accessible.Name');
+  else if (node.kind === 'textbox')
+    node.placeholder = (await node.app.call<Record<string, string>>(node.path, 'Accessible.GetAttributes'))[
+      'placeholder-text'
+    ];
 }
 
 async function readAction(node: Node): Promise<void> {

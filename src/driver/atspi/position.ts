@@ -7,11 +7,21 @@ import { isPlaced, lineOf, type Node, rectOf } from './node';
 import { openPopups } from './popups';
 import { clipped, clippersOf, isMenuEntry, isPopup } from './view';
 
+/** A Qt cell starts with its tick and icon. */
+const TEXT_START = { atk: 28, qt: 110, gtk4: Infinity };
+
 /** A row is not an object of its own, so its first cell with a name stands for it. */
 export const standIn = (node: Node): Node =>
   node.kind === 'row' && node.row !== undefined
     ? (node.children.find((cell) => cell.name && !cell.clickable) ?? node.children[0]!)
     : node;
+
+/** The blank end of a wide cell can count as background, so only the start of its text is aimed at. */
+async function targetOf(node: Node): Promise<Rect | undefined> {
+  if (node.kind !== 'cell' || node.clickable) return rectOf(node);
+  const rect = await rectOf(node.children.find(({ name, clickable }) => name && !clickable) ?? node);
+  return rect && { ...rect, width: Math.min(rect.width, TEXT_START[node.app.toolkit]) };
+}
 
 /** Where a node is now, and the part of that which is in view, in the toolkit's coordinates. */
 export async function measure(node: Node): Promise<{ whole?: Rect; part?: Rect; clip?: Rect }> {
@@ -24,7 +34,7 @@ export async function measure(node: Node): Promise<{ whole?: Rect; part?: Rect; 
           .find(({ kind }) => kind === 'table' || kind === 'tree')
           ?.children.find(({ kind }) => kind === 'columnheader');
   const [whole, top, ...clips] = await Promise.all([
-    rectOf(standIn(node)),
+    targetOf(standIn(node)),
     header && rectOf(header),
     ...clippers.map(rectOf),
   ]);

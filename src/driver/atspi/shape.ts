@@ -54,7 +54,7 @@ export class Shaper {
     if (PRESSABLE.includes(kind) && kind !== 'tab') return [this.button(node, control)];
     if (kind === 'cell' && node.children.length > 0 && !control.name) return [this.cell(control)];
     if (kind === 'listitem' && !control.name) control.name = textsIn(node)[0] ?? '';
-    return [control];
+    return [isSurface(node, control) ? { ...control, role: 'canvas' } : control];
   }
 
   private plain(node: Node): Control {
@@ -177,7 +177,11 @@ export class Shaper {
       node.description ||
       inner?.description ||
       control.name ||
-      (node.parent?.childCount === 1 ? node.parent.description : '');
+      (node.parent?.childCount === 1 && node.parent.description) ||
+      (descendants(own)
+        .map((part) => (part.kind === 'img' ? cleanName(part) : ''))
+        .find(Boolean) ??
+        '');
     return { ...merged, name, children: keep(control.children) };
   }
 
@@ -240,15 +244,19 @@ export class Shaper {
     const parts = control.children.filter(isPart);
     return {
       ...control,
-      name: parts
-        .map(({ name }) => name)
-        .filter(Boolean)
-        .join(' '),
+      name: [...new Set(parts.map(({ name }) => name).filter(Boolean))].join(' '),
       children: control.children.filter((child) => !isPart(child)),
     };
   }
 }
 
+/** A large part that takes the focus and tells nothing of what is in it. */
+const isSurface = (node: Node, { children, omitted }: Control) =>
+  node.kind === 'generic' &&
+  has(node, 'focusable') &&
+  children.length === 0 &&
+  !omitted &&
+  Math.min(node.rect?.width ?? 0, node.rect?.height ?? 0) >= 100;
 const isInCombo = (node: Node) => lineOf(node).some(({ kind }) => kind === 'combobox');
 const isWritable = (node: Node) =>
   (has(node, 'editable') || (node.kind === 'spinbutton' && node.app.toolkit === 'qt')) &&
@@ -271,5 +279,5 @@ function nameOf(node: Node): string {
   // Outside GTK 4, a combo box is named after the option that it shows.
   const own = kind === 'combobox' && node.app.toolkit !== 'gtk4' ? '' : cleanName(node);
   if (own || !FIELDS.includes(kind)) return own || (kind === 'img' ? node.description : '');
-  return node.caption || labelBeside(node) || node.description;
+  return node.caption || labelBeside(node) || node.placeholder || node.description;
 }

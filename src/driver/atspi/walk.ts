@@ -1,4 +1,5 @@
 import type { Query } from '../../engine/ports';
+import { intersection } from '../geometry';
 import type { Ref } from './app';
 import type { Bulk } from './bulk';
 import { cleanName } from './labels';
@@ -141,6 +142,15 @@ function isShown(node: Node): boolean {
 function takesNoRoom(node: Node): boolean {
   const { rect, app, kind } = node;
   if (!rect || kind === 'cell' || (kind === 'tab' && app.toolkit === 'atk')) return false;
+  // Qt parks the docks behind a tab outside their window.
+  const frame = node.parent!.parent ? undefined : node.parent!.rect;
+  if (
+    app.toolkit === 'qt' &&
+    (kind === 'generic' || kind === 'window') &&
+    frame &&
+    !intersection(rect, frame)
+  )
+    return true;
   return app.toolkit === 'atk' && !has(node, 'showing')
     ? rect.width <= 1 && rect.height <= 1
     : rect.width <= 0 || rect.height <= 0;

@@ -13,6 +13,10 @@ import { type Effect, type Handler, seen, SENT, type StepRun } from './run';
 const TEXT_ROLES = ['textbox', 'searchbox', 'spinbutton', 'gridcell'];
 const takesText: Suits = ({ role, can }) => TEXT_ROLES.includes(role) || can.includes('setText');
 const takesValue: Suits = (control) => takesText(control) || control.role === 'slider';
+const OTHER_WAYS: Record<string, string> = {
+  combobox: '; use select',
+  cell: '; if it can be edited, click it with count 2, then type',
+};
 /** More would take longer than a call may last. */
 const MAX_KEYSTROKES = 4_000;
 
@@ -55,9 +59,7 @@ function checkWritable(run: StepRun, { control }: Place, suits: Suits): void {
   if (control.secure) run.call.desk.secrets.add(run.step.text!);
   if (control.readonly) throw new Refusal(`${label(run.call, control)} is read-only`);
   if (!suits(control)) {
-    throw new Refusal(
-      `${label(run.call, control)} does not take text${control.role === 'combobox' ? '; use select' : ''}`,
-    );
+    throw new Refusal(`${label(run.call, control)} does not take text${OTHER_WAYS[control.role] ?? ''}`);
   }
 }
 
