@@ -10,16 +10,18 @@ import { clipped, clippersOf, isMenuEntry, isPopup } from './view';
 /** A Qt cell starts with its tick and icon. */
 const TEXT_START = { atk: 28, qt: 110, gtk4: Infinity };
 
+const isCaption = ({ name, clickable }: Node) => !!name && !clickable;
+
 /** A row is not an object of its own, so its first cell with a name stands for it. */
 export const standIn = (node: Node): Node =>
   node.kind === 'row' && node.row !== undefined
-    ? (node.children.find((cell) => cell.name && !cell.clickable) ?? node.children[0]!)
+    ? (node.children.find((cell) => [cell, ...cell.children].some(isCaption)) ?? node.children[0]!)
     : node;
 
 /** The blank end of a wide cell can count as background, so only the start of its text is aimed at. */
 async function targetOf(node: Node): Promise<Rect | undefined> {
   if (node.kind !== 'cell' || node.clickable) return rectOf(node);
-  const rect = await rectOf(node.children.find(({ name, clickable }) => name && !clickable) ?? node);
+  const rect = await rectOf(node.children.find(isCaption) ?? node);
   return rect && { ...rect, width: Math.min(rect.width, TEXT_START[node.app.toolkit]) };
 }
 

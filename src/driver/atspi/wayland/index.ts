@@ -1,6 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../../engine/errors';
-import { type Chord, type Input, type Picture, SCREEN, type WindowChange, type WindowInfo } from '../../../engine/model';
+import {
+  type Chord,
+  type Input,
+  type Picture,
+  SCREEN,
+  type WindowChange,
+  type WindowInfo,
+} from '../../../engine/model';
 import { Notifier } from '../../../engine/notifier';
 import { type Cua, openCua } from '../../cua/binding';
 import { photographScreen, photographWindow } from '../../cua/camera';
@@ -25,7 +32,9 @@ const cannot = (what: string, cure = 'name controls and use click, fill, select 
 
 /** wtype takes a key symbol, which for any other character has to be given by number. */
 const respell = (chord: Chord): Chord =>
-  /^[a-z0-9]$/.test(chord.key) ? chord : { ...chord, key: `U${chord.key.codePointAt(0)!.toString(16).padStart(4, '0')}` };
+  /^[a-z0-9]$/.test(chord.key)
+    ? chord
+    : { ...chord, key: `U${chord.key.codePointAt(0)!.toString(16).padStart(4, '0')}` };
 
 /**
  * Any compositor gets windows and controls, from the accessibility bus. Pixels and real input go through
