@@ -32,6 +32,7 @@ const PASTED: [RegExp, string][] = [
   [/^```/m, 'this is a Markdown code fence; remove it, and the one at the end'],
   [/^[ -]*(\w+:)?\u00a0/m, 'this line has a no-break space where YAML needs a plain one; type it again'],
 ];
+const MAX_ALIASES = 1_000;
 const MAY_BE_EMPTY = ['text', 'value'];
 
 /** Well-formed YAML, and where its parts are. */
@@ -54,6 +55,8 @@ export class Source {
       schema: 'failsafe',
       customTags: [],
       merge: true,
+      // The parser's own check takes quadratic time.
+      uniqueKeys: false,
       lineCounter: this.counter,
       prettyErrors: false,
       logLevel: 'error',
@@ -67,19 +70,36 @@ export class Source {
       if (pattern.test(text)) throw refuse(text.search(pattern), message);
     }
     if (error) throw refuse(error.pos[0], [error.message, YAML_CURES[error.code]].filter(Boolean).join('; '));
+    const anchors = new Set<string>();
+    let aliases = 0;
     visit(this.document, {
       Pair: (_, { key, value }) => {
         if (!isScalar(key) || !isScalar(value)) return;
         const problem = lossIn(String(key.value), value, text);
         if (problem) throw refuse(key.range![0], problem);
       },
-      Alias: (_, alias) => {
-        if (!alias.resolve(this.document))
-          throw refuse(alias.range![0], `"*" refers to an anchor, and there is none; ${QUOTE_IT}`);
+      Map: (_, { anchor, items }) => {
+        if (anchor) anchors.add(anchor);
+        const keys = new Set<unknown>();
+        for (const key of items.map((pair) => pair.key).filter(isScalar)) {
+          if (keys.has(key.value))
+            throw refuse(
+              key.range![0],
+              `${quote(String(key.value).slice(0, 40))} is given twice; a new step starts with "-"`,
+            );
+          keys.add(key.value);
+        }
+      },
+      Value: (_, { anchor }) => void (anchor && anchors.add(anchor)),
+      Alias: (_, { source, range }) => {
+        if (!anchors.has(source))
+          throw refuse(range![0], `"*" refers to an anchor, and there is none; ${QUOTE_IT}`);
+        if (++aliases > MAX_ALIASES)
+          throw refuse(range![0], `a flow may hold ${MAX_ALIASES} aliases; split it`);
       },
     });
     try {
-      this.data = this.document.toJS({ maxAliasCount: 1_000 });
+      this.data = this.document.toJS({ maxAliasCount: MAX_ALIASES });
     } catch (error) {
       throw refuse(0, messageOf(error));
     }

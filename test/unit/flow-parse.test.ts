@@ -88,7 +88,7 @@ describe('a bad flow', () => {
       /needs ref, role/,
     ],
     ['a ref', withStep('do: click', 'ref: kq2'), 6, /name the control by role and name/],
-    ['a field twice', withStep('do: click', 'name: A', 'name: B'), 7, /unique/],
+    ['a field twice', withStep('do: click', 'name: A', 'name: B'), 7, /"name" is given twice/],
     ['an empty name', withStep('do: click', 'role: button', 'name:'), 7, /"name" has no value/],
     ['an empty expect', withStep('do: close', 'expect:', '# - text: A'), 6, /"expect" has no value/],
     ['a colon in a text', withStep('do: type', 'text: Total: 5'), 6, /put quotes round/],
@@ -105,6 +105,7 @@ describe('a bad flow', () => {
     ['two documents', `${withStep('do: close')}---\n${example}`, 6, /one flow/],
     ['UTF-16', Buffer.from(`\ufeff${example}`, 'utf16le'), 1, /not UTF-8/],
     ['aliases without end', bomb.join('\n'), 1, /alias/],
+    ['too many aliases', `${HEAD}  - &a {do: close}\n${'  - *a\n'.repeat(2_000)}`, 1_006, /1000 aliases/],
     ['over 1 MB', example.padEnd(MAX_FLOW_BYTES + 1), 1, /over 1 MB/],
   ]) {
     it(`with ${fault} is reported by file, line and cause`, () => {
