@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calc } from '../support/calc';
+import { openFixture } from '../support/contract';
 import { assertStatus, fixture, PYTHON, refOf, until, useDesktop } from '../support/desktop';
 
 const fill = (name, text, more = {}) => ({ do: 'fill', name, text, ...more });
@@ -68,6 +69,33 @@ describe('real apps', () => {
       assert.equal(await list.ended, `Row ${row}\n`);
     });
   }
+
+  it('follows a dialog that another process opens over a window', async () => {
+    const app = await openFixture(desktop);
+    const xid = await desktop.run('xdotool', 'search', '--name', '^Fixture$');
+    const dialog = await desktop.open(PYTHON, [fixture('foreign_dialog.py'), xid]);
+    assertStatus(await app.act({ do: 'click', name: 'Count', timeout_ms: 100 }), 'refused');
+    assertStatus(
+      await app.act(
+        { do: 'click', name: 'Choose' },
+        { do: 'click', name: 'Count', expect: { text: 'Count 1' } },
+      ),
+      'verified',
+    );
+    assert.equal(await dialog.ended, 'chosen\n');
+    assert.deepEqual(await app.record(), [['click', 'Count']]);
+  });
+
+  it('hides the text of a plain GTK 4 entry that is set to hide it', async () => {
+    const program = `import gi; gi.require_version('Gtk', '4.0')
+from gi.repository import GLib, Gtk
+window = Gtk.Window(child=Gtk.Entry(text='opensesame', visibility=False), visible=True)
+GLib.MainLoop().run()`;
+    const { window } = await desktop.open(PYTHON, ['-c', program]);
+    const { text } = await desktop.observe({ window });
+    assert.match(text, /textbox \[\w+\] password/);
+    assert.doesNotMatch(text + (await desktop.observe({ window, find: 'sesame' })).text, /opensesame/);
+  });
 
   it('pages through a long list, and leaves no row out', async () => {
     const list = await desktop.open('zenity', [

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../../package.json';
+import { reference, REFERENCE_PATH } from '../../scripts/reference';
 import { languageModelTools } from '../../src/tools/manifest';
 
 const { contributes } = manifest;
@@ -9,6 +10,10 @@ const { contributes } = manifest;
 describe('the manifest', () => {
   it('declares the tools as they are defined', () => {
     assert.deepEqual(contributes.languageModelTools, languageModelTools(), 'run `npm run generate`');
+  });
+
+  it('is what the reference describes', async () => {
+    assert.equal(readFileSync(REFERENCE_PATH, 'utf8'), await reference(), 'run `npm run generate`');
   });
 
   it("keeps the tools' definitions within 10,000 characters, and each description within 1,024", () => {
