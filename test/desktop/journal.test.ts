@@ -101,6 +101,15 @@ describe('the journal of a real session', () => {
     assert.ok(!pixels(moments[1].before).data.equals(pixels(moments[1].after).data));
   });
 
+  it('marks the control that keys were sent to', async () => {
+    const press = { do: 'press', name: 'Name', keys: 'enter' };
+    await act({ do: 'fill', name: 'Name', text: 'Ada' }, press, press);
+    await logged('enter', 'Name');
+    const [fill, , again] = (await recorded()).moments;
+    assert.ok(fill.before.mark);
+    assert.deepEqual([again.step.route, again.before.mark], ['keyboard', fill.before.mark]);
+  });
+
   it('takes no picture when they are turned off', async () => {
     takesPictures = false;
     assertStatus(await act({ do: 'check', name: 'Agree' }), 'verified');

@@ -54,19 +54,17 @@ onLinux('other agents, and what the user sees of them', function () {
     return found;
   }
 
-  /** Runs the command in a new integrated terminal. */
+  /** Runs the command in the integrated terminal. */
   async function inTerminal(args, meanwhile) {
     const { workbench, profile } = editor;
     const output = join(profile.workspace, 'output.txt');
     fs.rmSync(output, { force: true });
     profile.write({ 'workspace/call.sh': `{ computer-use ${args}; echo "exit $?"; } > output.txt 2>&1\n` });
-    await workbench.runCommand('Terminal: Create New Terminal');
-    const terminal = workbench.page.locator('.terminal-wrapper.active .xterm');
-    await terminal.click();
-    await workbench.page.keyboard.type('sh call.sh; exit\n');
+    await workbench.runCommand('Terminal: Focus on Terminal View');
+    await workbench.page.locator('.terminal-wrapper.active .xterm').click();
+    await workbench.page.keyboard.type('sh call.sh\n');
     await meanwhile?.();
     await waitFor('the command to end', () => /exit \d+\n$/.test(read(output)));
-    await terminal.waitFor({ state: 'hidden' });
     return read(output);
   }
 

@@ -298,12 +298,16 @@ export class StepRun {
     await require();
     if (!this.route) {
       if (this.before) await this.onFirstInput(this.before);
+      const { subject } = this;
+      // Keys have no place of their own, so theirs is the control that they are for.
+      const place = async () =>
+        (await where()) ?? (subject && call.desk.desktop.locate(subject.window.id, seen(subject.control)));
       await call.witness.input?.({
         window,
         route,
         scene: this.latest ?? this.before,
         control: this.subject?.control,
-        where: () => where().catch(() => undefined),
+        where: () => place().catch(() => undefined),
       });
     }
     await require();
