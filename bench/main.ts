@@ -5,6 +5,7 @@ import { startBare } from './bare';
 import { benchCapture } from './capture';
 import { benchFind, benchMemory, benchReads } from './reads';
 import { benchStop } from './stop';
+import { benchWeb } from './web';
 import { benchTasks } from './whole-tasks';
 
 const SECTIONS = {
@@ -14,6 +15,7 @@ const SECTIONS = {
   memory: benchMemory,
   stop: benchStop,
   capture: benchCapture,
+  web: benchWeb,
 };
 
 // Usage: npm run bench -- [SECTION…] [--runs N] [--task PATTERN]
