@@ -49,24 +49,33 @@ function detail({ caller, app, command, isolated, sensitivity, choices }: Access
     .join('\n\n');
 }
 
+/** A prompt can open while the user is typing, and then Space or Enter presses its first button. */
+const denyFirst = () => ({ title: l10n.t('Deny') });
+
+/** With arguments, a harmless program can be made to do anything. */
+const isRisky = ({ sensitivity, command = [] }: AccessQuestion) => !!sensitivity || command.length > 1;
+
 /** Modal, because Chat's own confirmations can be switched off by a repository. */
 export const prompter: Prompter = {
   async access(question) {
     const titles = buttons();
-    const answer = await window.showWarningMessage(
+    const answer = await window.showWarningMessage<{ title: string; choice?: Choice }>(
       headline(question),
       { modal: true, detail: detail(question) },
+      ...(isRisky(question) ? [denyFirst()] : []),
       ...question.choices.map((choice) => ({ title: titles[choice], choice })),
     );
     return answer?.choice;
   },
 
   async upload({ caller, app, files }) {
+    const upload = { title: l10n.t('Upload') };
     const answer = await window.showWarningMessage(
       l10n.t('Allow {0} to give {1} files from outside the workspace?', inert(caller.label), inert(app.name)),
       { modal: true, detail: files.map(visible).join('\n') },
-      l10n.t('Upload'),
+      denyFirst(),
+      upload,
     );
-    return answer !== undefined;
+    return answer === upload;
   },
 };
