@@ -15,6 +15,9 @@ const PACKAGES: Record<string, string> = { Xvfb: 'xvfb', openbox: 'openbox', 'db
 const SESSION_VARIABLES =
   /^(WAYLAND_DISPLAY|AT_SPI_BUS_ADDRESS|NO_AT_BRIDGE|GTK_A11Y|SESSION_MANAGER|SWAYSOCK|XDG_CURRENT_DESKTOP|XMODIFIERS|(GTK|QT)_IM_MODULE)$/;
 
+/** Qt, and Chromium and Electron, expose no controls unless they are asked to as they start. */
+export const EXPOSE_CONTROLS = { QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1', ACCESSIBILITY_ENABLED: '1' };
+
 /** No key bindings and no root menu, so all input reaches the apps. */
 const OPENBOX_CONFIG = `<openbox_config xmlns="http://openbox.org/3.4/rc">
 <desktops><number>1</number></desktops>
@@ -54,7 +57,7 @@ export class PrivateDesktop {
       GTK_USE_PORTAL: '0',
       GIO_USE_VFS: 'local',
       QT_QPA_PLATFORM: 'xcb',
-      QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
+      ...EXPOSE_CONTROLS,
     };
   }
 

@@ -1,6 +1,6 @@
 import type { ChildProcess } from 'node:child_process';
 import { Refusal } from '../engine/errors';
-import { PrivateDesktop } from './private-desktop';
+import { EXPOSE_CONTROLS, PrivateDesktop } from './private-desktop';
 
 /** `auto` is the user's own desktop where there is one, and else a private one. */
 export type DesktopChoice = 'auto' | 'user' | 'private';
@@ -37,9 +37,7 @@ export class Stage {
         throw new Refusal(
           'there is no display; the user can set computerUse.desktop to "private", or pass --private-desktop',
         );
-      return process.platform === 'linux'
-        ? { QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1', ...this.baseEnv }
-        : this.baseEnv;
+      return process.platform === 'linux' ? { ...EXPOSE_CONTROLS, ...this.baseEnv } : this.baseEnv;
     }
     if (!this.desktop?.alive)
       this.desktop = await (this.starting ??= this.replace().finally(() => (this.starting = undefined)));

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { calc } from '../support/calc';
 import { openFixture } from '../support/contract';
@@ -95,6 +95,33 @@ GLib.MainLoop().run()`;
     const { text } = await desktop.observe({ window });
     assert.match(text, /textbox \[\w+\] password/);
     assert.doesNotMatch(text + (await desktop.observe({ window, find: 'sesame' })).text, /opensesame/);
+  });
+
+  it('operates a Chromium app through accessibility, with no debugging port', async () => {
+    const page = join(desktop.home, 'page.html');
+    const report = 'document.title = `${n.value}/${s.value}`';
+    writeFileSync(
+      page,
+      `<title>Page</title><label>Name <input id=n></label><select id=s aria-label=Size><option>S<option>L</select><p style="height: 3000px"></p><button onclick="${report}">Far</button>`,
+    );
+    const offline = [
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--host-resolver-rules=MAP * ~NOTFOUND',
+    ];
+    const { window } = await desktop.open('chromium', [
+      ...offline,
+      '--no-sandbox',
+      '--no-first-run',
+      `--app=file://${page}`,
+    ]);
+    const steps = [
+      fill('Name', 'Ada', { timeout_ms: 20_000 }),
+      { do: 'select', name: 'Size', option: 'L' },
+      { do: 'click', name: 'Far', expect: { title: 'Ada/L' } },
+    ];
+    assertStatus(await desktop.act({ window, steps }), 'verified');
+    assert.ok(await desktop.run('xdotool', 'search', '--name', '^Ada/L$'));
   });
 
   it('pages through a long list, and leaves no row out', async () => {

@@ -187,6 +187,8 @@ export class App {
       ].map((reply) => reply.catch(() => '')),
     );
     this.toolkit = toolkit === 'Qt' ? 'qt' : toolkit === 'GTK' && !version!.startsWith('3') ? 'gtk4' : 'atk';
+    // Chromium exposes its pages only once something has asked more than a name.
+    this.call(ROOT, 'Accessible.GetRelationSet').catch(() => {});
     this.isGtk3 = toolkit === 'gtk';
     // An app must not be able to point us at another machine, or at a program to run.
     if (!/^unix:[^;]+$/.test(address!)) return;

@@ -1,6 +1,6 @@
 import type { Rect } from '../../engine/model';
 import { type App, properties, type Ref, type Traits } from './app';
-import { CLICK_ACTIONS, FIELDS, has, type Kind, kindOf, PRESSABLE, type States } from './vocabulary';
+import { has, kindOf, type States } from './vocabulary';
 
 /** An accessible object as it was just read. */
 export interface Node extends Traits {
@@ -40,19 +40,15 @@ export interface Summary {
   ChildCount: number;
 }
 
-const MAX_TEXT = 100_000;
 /** What GTK 3 gives as the position of anything out of view. */
 const NOWHERE = -(2 ** 31);
-const LABELLED_BY = 2;
-const CHARACTER = 0;
-const TEXT_KINDS: Kind[] = ['textbox', 'spinbutton', 'paragraph'];
-const NUMBER_KINDS: Kind[] = ['slider', 'spinbutton', 'progressbar', 'meter'];
 
 export const isNull = (ref: Ref | undefined): boolean => !ref || ref[1].endsWith('/null');
 export const appAt = (near: App, [name]: Ref): App => (name === near.name || !name ? near : near.other(name));
 export const implementing = (node: Node, name: string): boolean =>
   node.interfaces.includes(`org.a11y.atspi.${name}`);
 export const lineOf = (node: Node): Node[] => (node.parent ? [node.parent, ...lineOf(node.parent)] : []);
+export const isInDocument = (node: Node): boolean => lineOf(node).some(({ kind }) => kind === 'document');
 export const descendants = (node: Node): Node[] =>
   node.children.flatMap((child) => [child, ...descendants(child)]);
 export const idOf = (node: Node): string =>
@@ -137,77 +133,3 @@ export async function rectOf({
 
 export const isPlaced = (rect: Rect | undefined): rect is Rect =>
   !!rect && rect.x > NOWHERE / 2 && rect.y > NOWHERE / 2 && rect.width > 0 && rect.height > 0;
-
-/** Adds what its kind calls for: position, content, label, and whether it can be pressed. */
-export async function detail(node: Node): Promise<void> {
-  const { kind } = node;
-  const needsLabel =
-    FIELDS.includes(kind) && (!node.name || kind === 'combobox' || node.app.toolkit === 'gtk4');
-  const mayClick = PRESSABLE.includes(kind) || ['menu', 'combobox', 'cell'].includes(kind);
-  await Promise.allSettled([
-    !node.concealed && implementing(node, 'Component') && rectOf(node).then((rect) => (node.rect = rect)),
-    readContent(node),
-    needsLabel && readCaption(node),
-    mayClick && node.clickable === undefined && readAction(node),
-    !node.name &&
-      node.app.toolkit === 'qt' &&
-      PRESSABLE.includes(kind) &&
-      node.app.get<string>(node.path, 'Accessible.Description').then(
-        (text) =>
-          (node.description = text
-            .replace(/<[^>]*>/g, ' ')
-            .replace(/\s+/g, ' ')
-            .trim()),
-      ),
-  ]);
-}
-
-async function readContent(node: Node): Promise<void> {
-  const { app, path, kind } = node;
-  const isCaption =
-    (kind === 'text' || kind === 'cell' || kind === 'heading') && !node.name && node.childCount === 0;
-  if (implementing(node, 'Text') && (TEXT_KINDS.includes(kind) || isCaption)) {
-    // GTK 4 does not take -1 for the end of the text.
-    const length =
-      has(node, 'multiline') || app.toolkit === 'gtk4'
-        ? await app.get<number>(path, 'Text.CharacterCount')
-        : -1;
-    node.textCut = length > MAX_TEXT;
-    const text =
-      length === 0 ? '' : await app.call<string>(path, 'Text.GetText', 'ii', 0, Math.min(length, MAX_TEXT));
-    if (await isMasked(node, text)) node.kind = 'password';
-    else node.text = text;
-  }
-  if (!node.text && implementing(node, 'Value') && NUMBER_KINDS.includes(kind)) {
-    node.text = String(Number((await app.get<number>(path, 'Value.CurrentValue')).toPrecision(10)));
-  }
-}
-
-/** GTK 4 gives away the text of a plain entry that is set to hide it. Only what it draws tells. */
-async function isMasked({ app, path, kind, states }: Node, text: string): Promise<boolean> {
-  if (app.toolkit !== 'gtk4' || kind !== 'textbox' || !text || has({ states }, 'multiline')) return false;
-  const [drawn] = await app.call<[string]>(path, 'Text.GetStringAtOffset', 'iu', 0, CHARACTER);
-  return !!drawn && !text.startsWith(drawn);
-}
-
-async function readCaption(node: Node): Promise<void> {
-  const relations = await node.app.call<[number, Ref[]][]>(node.path, 'Accessible.GetRelationSet');
-  const label = relations.find(([type]) => type === LABELLED_BY)?.[1][0];
-  if (label) node.caption = await node.app.get<string>(label[1], 'Accessible.Name');
-  else if (node.kind === 'textbox')
-    node.placeholder = (await node.app.call<Record<string, string>>(node.path, 'Accessible.GetAttributes'))[
-      'placeholder-text'
-    ];
-}
-
-async function readAction(node: Node): Promise<void> {
-  const { app, path } = node;
-  const action = implementing(node, 'Action')
-    ? await app.call<string>(path, 'Action.GetName', 'i', 0).catch(() => '')
-    : '';
-  // A cell's other actions open or edit its row, which a click does not; Qt's toggles its selection.
-  node.clickable = node.kind === 'cell' ? action === 'toggle' : CLICK_ACTIONS.test(action);
-  const traits = app.traits.get(path);
-  // Qt lists no action for a control while it is disabled.
-  if (traits && (node.clickable || has(node, 'sensitive'))) traits.clickable = node.clickable;
-}

@@ -2,9 +2,9 @@ import { within } from '../../engine/abort';
 import { NotYet, Refusal } from '../../engine/errors';
 import type { Operation } from '../../engine/model';
 import { setValue } from './app';
-import { implementing, lineOf, type Node, readNode } from './node';
+import { implementing, isInDocument, lineOf, type Node, readNode } from './node';
 import { standIn } from './position';
-import { animationMs } from './shape';
+import { animationMs } from './control';
 import { cellAt, rowAt } from './table';
 import { checkText, insertText, selectText, setText } from './text';
 import { has, isEnabled } from './vocabulary';
@@ -82,6 +82,7 @@ async function select(node: Node): Promise<boolean> {
       await app.send(table.path, 'Table.RemoveRowSelection', 'i', other);
     return true;
   }
+  if (isInDocument(node) && node.clickable) return app.send(node.path, 'Action.DoAction', 'i', 0);
   const holder = line.find(({ kind }) => kind === 'combobox') ?? node.parent!;
   if (has(holder, 'multiselectable')) await app.send(holder.path, 'Selection.ClearSelection');
   await app.send(holder.path, 'Selection.SelectChild', 'i', index);

@@ -2,9 +2,9 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { NotYet } from '../../engine/errors';
 import type { Direction, Rect } from '../../engine/model';
 import { type Ref, setValue } from './app';
-import { implementing, isPlaced, lineOf, type Node, readNode } from './node';
+import { implementing, isInDocument, isPlaced, lineOf, type Node, readNode } from './node';
 import { measure } from './position';
-import { isQtItem } from './shape';
+import { isQtItem } from './control';
 import { sizeOf } from './table';
 import { clippersOf } from './view';
 import { has } from './vocabulary';
@@ -28,8 +28,11 @@ const LAYOUT = { pollMs: 8, polls: 30 };
 export async function reveal(node: Node, wheel: Wheel): Promise<void> {
   if (await isInView(node)) return;
   if (node.kind === 'gridcell') await node.app.send(node.path, 'Component.GrabFocus');
-  else if (node.app.toolkit === 'atk')
-    await node.app.call(node.path, 'Component.ScrollTo', 'u', ANYWHERE).catch(() => {});
+  else if (
+    isInDocument(node) &&
+    (await node.app.call(node.path, 'Component.ScrollTo', 'u', ANYWHERE).catch(() => false))
+  )
+    for (let poll = 0; poll < LAYOUT.polls && !(await isInView(node)); poll++) await delay(LAYOUT.pollMs);
   for (const axis of AXES) {
     if (await isInView(node)) return;
     if (isQtItem(node)) await turnWheel(node, axis, wheel);

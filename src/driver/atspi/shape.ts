@@ -1,20 +1,11 @@
-import type { Control, Operation } from '../../engine/model';
-import { cleanName, inReadingOrder, labelBeside, textsIn } from './labels';
-import { descendants, idOf, implementing, lineOf, type Node } from './node';
-import { clippersOf, isMenuEntry, isPopup, visiblePart } from './view';
-import { FIELDS, has, isEnabled, type Kind, PRESSABLE } from './vocabulary';
+import type { Control } from '../../engine/model';
+import { controlOf, isNamedByValue } from './control';
+import { cleanName, inReadingOrder, textsIn } from './labels';
+import { descendants, idOf, type Node } from './node';
+import { isMenuEntry, isPopup } from './view';
+import { has, type Kind, PRESSABLE } from './vocabulary';
 
-const ROLES: Partial<Record<Kind, string>> = {
-  toggle: 'button',
-  password: 'textbox',
-  scroller: 'generic',
-  window: 'generic',
-};
-const CHECKABLE: Kind[] = ['checkbox', 'radio', 'switch', 'toggle', 'menuitemcheckbox', 'menuitemradio'];
-const SELECTABLE: Kind[] = ['tab', 'row', 'listitem', 'treeitem'];
-const VALUED: Kind[] = ['textbox', 'spinbutton', 'slider', 'progressbar', 'meter', 'gridcell'];
 const UNORDERED: Kind[] = ['window', 'generic', 'scroller', 'toolbar', 'alert', 'status'];
-const SECRET_NAMES = /\b(password|passphrase|passcode)\b/i;
 
 /** Turns what a toolkit says into controls that read the same on all of them. */
 export class Shaper {
@@ -58,93 +49,8 @@ export class Shaper {
   }
 
   private plain(node: Node): Control {
-    const { kind } = node;
-    const id = idOf(node);
-    this.nodes.set(id, node);
-    const name = nameOf(node);
-    const secure =
-      kind === 'password' || (kind === 'textbox' && node.app.toolkit === 'gtk4' && SECRET_NAMES.test(name));
-    const isOption = isInCombo(node) && (kind === 'listitem' || kind.startsWith('menuitem'));
-    const isCheckable =
-      CHECKABLE.includes(kind) || has(node, 'checkable') || (kind === 'cell' && node.clickable);
-    const isScrolled = !node.concealed && clippersOf(node).length > 0;
-    const control: Control = {
-      id,
-      role: isOption
-        ? 'option'
-        : kind === 'textbox' && !isWritable(node) && !name && !has(node, 'focusable')
-          ? 'text'
-          : (ROLES[kind] ?? kind),
-      name,
-      can: this.abilities(node, isOption, isScrolled),
-      children: this.childrenOf(node),
-    };
-    if (control.role === 'text') control.name ||= node.text ?? '';
-    else if (VALUED.includes(kind) && !secure) control.value = node.text;
-    if (isCheckable && !isOption)
-      control.checked =
-        has(node, 'indeterminate') && kind === 'checkbox'
-          ? 'mixed'
-          : has(node, 'checked') || has(node, 'pressed');
-    if (
-      SELECTABLE.includes(kind) &&
-      !isOption &&
-      (has(node, 'selectable') || has(node, 'selected') || kind === 'tab')
-    )
-      control.selected = has(node, 'selected');
-    if (has(node, 'expandable') && kind !== 'combobox' && kind !== 'cell')
-      control.expanded = has(node, 'expanded');
-    const flags = {
-      secure,
-      focused: has(node, 'focused') && kind !== 'row',
-      disabled: !isEnabled(node) && !['text', 'img', 'generic', 'scroller', 'paragraph'].includes(kind),
-      readonly: (kind === 'textbox' || kind === 'password') && control.role !== 'text' && !isWritable(node),
-      multiline: kind === 'textbox' && has(node, 'multiline'),
-      offscreen: isScrolled && (!!node.rect || kind === 'row') && !visiblePart(node),
-      concealed: node.concealed,
-      valueCut: node.textCut,
-      quiet: kind === 'gridcell' && !node.text && !has(node, 'focused'),
-      slow: animationMs(node) > 0,
-      wheeled: isScrolled && isQtItem(node),
-      searched: node.searched,
-      omitted: node.omitted,
-      formula: node.formula,
-    };
-    return Object.assign(control, Object.fromEntries(Object.entries(flags).filter(([, value]) => value)));
-  }
-
-  private abilities(node: Node, isOption: boolean, isScrolled: boolean): Operation['kind'][] {
-    const { kind, app } = node;
-    const isText = kind === 'textbox' || kind === 'password' || kind === 'spinbutton';
-    const isEditable = isText && implementing(node, 'EditableText') && isWritable(node);
-    const abilities = {
-      activate: !!node.clickable && !isOption,
-      select: isOption ? app.toolkit === 'atk' : this.isSelectable(node),
-      focus:
-        app.toolkit !== 'gtk4' &&
-        (has(node, 'focusable') || kind === 'gridcell') &&
-        kind !== 'row' &&
-        !isQtItem(node),
-      reveal: isScrolled && (this.hasPointer || !isQtItem(node)),
-      setText: isEditable,
-      insertText: isEditable,
-      setNumber: (kind === 'slider' || kind === 'spinbutton') && implementing(node, 'Value'),
-      selectText: (isText || kind === 'paragraph') && implementing(node, 'Text'),
-    };
-    return Object.entries(abilities).flatMap(([name, isAble]) => (isAble ? (name as Operation['kind']) : []));
-  }
-
-  private isSelectable(node: Node): boolean {
-    const { kind, parent } = node;
-    // Selecting a Qt item does not make it current, which is what most programs listen for.
-    if (isQtItem(node) && this.hasPointer) return false;
-    if (kind === 'row' || (kind === 'cell' && node.row !== undefined)) return has(node, 'selectable');
-    return (
-      SELECTABLE.includes(kind) &&
-      !!parent &&
-      (implementing(parent, 'Selection') || isQtItem(node)) &&
-      (kind === 'tab' || has(node, 'selectable'))
-    );
+    this.nodes.set(idOf(node), node);
+    return controlOf(node, this.childrenOf(node), this.hasPointer);
   }
 
   private menuEntry(node: Node, control: Control): Control {
@@ -198,8 +104,8 @@ export class Shaper {
             ? { ...child, name: child.name || control.name }
             : keep(child.children),
       );
-    const shown =
-      node.app.toolkit === 'gtk4' ? textsIn(closed)[0] : node.name === node.caption ? undefined : node.name;
+    const named = isNamedByValue(node) && node.name !== node.caption ? node.name : undefined;
+    const shown = node.text ?? (node.app.toolkit === 'gtk4' ? textsIn(closed)[0] : named);
     const { can, slow } = opener ? this.plain(opener) : control;
     if (opener) this.nodes.set(control.id, opener);
     return { ...control, can, slow, value: field?.text ?? shown, children: keep(control.children) };
@@ -257,27 +163,3 @@ const isSurface = (node: Node, { children, omitted }: Control) =>
   children.length === 0 &&
   !omitted &&
   Math.min(node.rect?.width ?? 0, node.rect?.height ?? 0) >= 100;
-const isInCombo = (node: Node) => lineOf(node).some(({ kind }) => kind === 'combobox');
-const isWritable = (node: Node) =>
-  (has(node, 'editable') || (node.kind === 'spinbutton' && node.app.toolkit === 'qt')) &&
-  !has(node, 'readonly');
-
-/** An item of a Qt list, table or tree, whose scroll bars are not exposed. */
-export const isQtItem = ({ app, kind }: Node): boolean =>
-  app.toolkit === 'qt' && ['row', 'cell', 'listitem', 'treeitem'].includes(kind);
-
-/** How long the toolkit shows a button pressed before it fires. A second press in that time is lost. */
-export function animationMs({ app, kind }: Node): number {
-  if (app.toolkit === 'gtk4')
-    return kind === 'button' || kind === 'toggle' || kind === 'link' || kind.startsWith('menuitem') ? 252 : 0;
-  return app.toolkit === 'qt' && kind === 'button' ? 108 : 0;
-}
-
-function nameOf(node: Node): string {
-  const { kind } = node;
-  if (kind === 'paragraph' || kind === 'cell' || kind === 'heading') return node.text || cleanName(node);
-  // Outside GTK 4, a combo box is named after the option that it shows.
-  const own = kind === 'combobox' && node.app.toolkit !== 'gtk4' ? '' : cleanName(node);
-  if (own || !FIELDS.includes(kind)) return own || (kind === 'img' ? node.description : '');
-  return node.caption || labelBeside(node) || node.placeholder || node.description;
-}

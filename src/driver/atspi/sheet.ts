@@ -1,5 +1,6 @@
 import type { App, Ref } from './app';
-import { coordinatesOf, detail, idOf, isNull, type Node, readNode } from './node';
+import { detail } from './detail';
+import { coordinatesOf, idOf, isNull, type Node, readNode } from './node';
 import type { Reading } from './reading';
 import { cellAt, sizeOf } from './table';
 

@@ -44,6 +44,7 @@ export function clippersOf(node: Node): Node[] {
     .filter(
       (above) =>
         above.kind === 'scroller' ||
+        above.kind === 'document' ||
         above.kind === 'table' ||
         above.kind === 'grid' ||
         (node.app.toolkit === 'qt' && above.kind !== 'row'),

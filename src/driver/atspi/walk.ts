@@ -3,7 +3,8 @@ import { intersection } from '../geometry';
 import type { Ref } from './app';
 import type { Bulk } from './bulk';
 import { cleanName } from './labels';
-import { appAt, detail, idOf, implementing, isNull, lineOf, type Node, readNode } from './node';
+import { detail } from './detail';
+import { appAt, idOf, implementing, isInDocument, isNull, lineOf, type Node, readNode } from './node';
 import { Reading } from './reading';
 import { isCellAddress, isSheet, readSheet } from './sheet';
 import { readTable } from './table';
@@ -118,8 +119,11 @@ function isClosed(node: Node): boolean {
   if (app.toolkit === 'gtk4' || has(node, 'showing')) return false;
   if (isPopup(node))
     return node.kind !== 'generic' && (parent!.kind === 'combobox' || parent!.kind.startsWith('menu'));
-  // Qt calls every entry of a closed menu invisible, GTK only those that the app hides.
-  return (!!parent!.concealed || isMenuEntry(parent!)) && (has(node, 'visible') || app.toolkit === 'qt');
+  // Qt and browsers call every entry of a closed menu invisible, GTK only those that the app hides.
+  return (
+    (!!parent!.concealed || isMenuEntry(parent!)) &&
+    (has(node, 'visible') || app.toolkit === 'qt' || isInDocument(node))
+  );
 }
 
 /** On screen, or only scrolled out of view. */

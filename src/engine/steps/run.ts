@@ -17,7 +17,7 @@ import { covers } from '../pictures';
 import type { Level, Seen, Subject } from '../ports';
 import { identityOf } from '../refs';
 import type { Route } from '../report';
-import { placesIn, type Scene } from '../scene';
+import { isUnread, placesIn, type Scene } from '../scene';
 import { ancestors, appOf, type Place } from '../tree';
 
 /** What a step saw of its own effect. */
@@ -78,7 +78,10 @@ export class StepRun {
     const reusable = !focus && this.fresh?.window.id === this.target.id ? this.fresh : undefined;
     this.fresh = undefined;
     this.latest = reusable ?? (await this.call.scene(this.target, this.deadline, focus));
-    if (!this.sent && !focus) this.before = this.latest;
+    // A search shows more than the plain reads that it is compared with, so it counts only where those are out of date.
+    const isOutdated =
+      this.before?.layers.length !== this.latest.layers.length || this.before.layers.some(isUnread);
+    if (!this.sent && (!focus || isOutdated)) this.before = this.latest;
     return this.latest;
   }
 
