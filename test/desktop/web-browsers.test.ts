@@ -83,8 +83,9 @@ describe('browsers', () => {
 
       assert.deepEqual(await browsers.attach(theirs.port), { port: theirs.port, tabs: 2 });
       assert.match((await web.observe({ window: 'Editor' })).text, /^refused.*off limits/);
-      const outcome = await web.act({ window: 'Counter', steps: [count, { do: 'close' }] });
+      const outcome = await web.act({ window: 'Counter', steps: [count, { do: 'close' }], screenshot: true });
       assert.match(outcome.text, /^refused at step 2.*only they may close it/s);
+      assert.ok(outcome.picture, outcome.text);
       await web.recorded(1);
 
       await browsers.detach(theirs.port);

@@ -72,6 +72,12 @@ describe('consent for pages', () => {
     assert.match(outcomes[3].text, /only 2 of 4 characters/);
     await page.act({ do: 'fill', name: 'Name', text: 'B' });
     await web.recorded('A', 'B');
+
+    for (const wrapper of ['aria-hidden="true"', 'contenteditable']) {
+      const url = web.site.page(`<div ${wrapper}><iframe src="${elsewhere(PRIVATE)}"></iframe></div>`);
+      const { text } = await web.act({ steps: [{ do: 'launch', url }], screenshot: true });
+      assert.match(text, /No screenshot: .* holds a frame/);
+    }
   });
 
   it('is asked for each file, by its real path, and for an upload from outside the workspace', async () => {

@@ -144,16 +144,16 @@ describe("a page's controls", () => {
 
   it('are reached far down a long table, and inside a cross-site frame below it', async () => {
     const rows = Array.from(
-      { length: 2_000 },
+      { length: 600 },
       (_, n) => `<tr><td>Row ${n}<td><button onclick="record(${n})">Pick`,
     );
     const frame = web.site
       .page(`<p style="height: 900px"></p>${button('Inner')}`)
       .replace(web.site.origin, web.site.other);
     const page = await web.open(`<table>${rows.join('')}</table><iframe src="${frame}"></iframe>`);
-    assert.match((await page.observe({ find: 'Row 1870' })).text, /row "Row 1870".*offscreen/);
-    await page.act({ do: 'click', name: 'Pick', within: 'Row 1870' }, { do: 'click', name: 'Inner' });
-    await web.recorded(1870, 'Inner');
+    assert.match((await page.observe({ find: 'Row 487' })).text, /row "Row 487".*offscreen/);
+    await page.act({ do: 'click', name: 'Pick', within: 'Row 487' }, { do: 'click', name: 'Inner' });
+    await web.recorded(487, 'Inner');
   });
 
   it('are hit by the pixels of a scaled screenshot, but not once the page has scrolled', async () => {

@@ -1,23 +1,39 @@
+import type { CDPSession } from 'playwright-core';
 import { PNG } from 'pngjs';
+import { within } from '../../engine/abort';
 import { Refusal } from '../../engine/errors';
 import type { Picture } from '../../engine/model';
 import { encode } from '../x11/png';
 import type { Tab } from './tab';
 
+const NUDGE_MS = 250;
 const CAPTURE_MS = 5_000;
 
 /** Reversing each RGBA pixel gives ABGR, and leaving out the first byte BGRX. */
 const bgrxOf = (png: Buffer) => Buffer.concat([PNG.sync.read(png).data.swap32().subarray(1), Buffer.of(0)]);
 
+/** A background tab may not paint the frame that a screenshot waits for. Being filmed makes it, unseen. */
+async function shoot(session: CDPSession): Promise<{ data: string }> {
+  const shot = session.send('Page.captureScreenshot', { optimizeForSpeed: true });
+  const prompt = await within(NUDGE_MS, shot, () => undefined);
+  if (prompt) return prompt;
+  session.send('Page.startScreencast', { maxWidth: 16, maxHeight: 16 }).catch(() => {});
+  try {
+    return await within(CAPTURE_MS, shot, () => {
+      throw new Refusal('the browser does not draw this tab now; a focus step brings it forward');
+    });
+  } finally {
+    session.send('Page.stopScreencast').catch(() => {});
+  }
+}
+
 /** The viewport. It is scaled here, since having the browser do so resizes the page for a moment. */
 export async function capture(tab: Tab, maxSide: number): Promise<Picture> {
+  if (tab.hasUnreadFrames) throw new Refusal(tab.obstacle ?? 'the page holds a frame that could not be read');
   const { document, data } = await tab
-    .ask(CAPTURE_MS, async () => {
+    .ask(CAPTURE_MS + 1_000, async () => {
       const document = await tab.top();
-      const [shot, status] = await Promise.all([
-        document.session.send('Page.captureScreenshot', { optimizeForSpeed: true }),
-        document.call('status'),
-      ]);
+      const [shot, status] = await Promise.all([shoot(document.session), document.call('status')]);
       document.status = status;
       return { document, ...shot };
     })

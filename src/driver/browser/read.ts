@@ -24,6 +24,7 @@ function framesIn(controls: PageControl[], found: PageControl[] = []): PageContr
 
 class Reading {
   problem?: string;
+  hasGaps = false;
   private readonly deadline: number;
 
   constructor(
@@ -58,6 +59,7 @@ class Reading {
       const document = await find();
       const { controls, isCut, status } = await document.call('read', { ...this.query, timeoutMs }, hasFocus);
       document.status = status;
+      this.hasGaps ||= isCut;
       if (isCut) this.problem ??= 'the page is too large to read in full';
       if (status.isLoading) this.problem ??= 'the page is still loading';
       return { document, controls };
@@ -80,6 +82,7 @@ class Reading {
     await Promise.all(
       framesIn(within).map((frame) =>
         fill(frame).catch((error: unknown) => {
+          this.hasGaps = true;
           this.problem ??= `a frame could not be read (${messageOf(error)})`;
         }),
       ),
@@ -93,6 +96,7 @@ export async function read(tab: Tab, query: Query): Promise<Tree> {
     tab.isDirty = false;
     const reading = new Reading(tab, query);
     const content = await reading.page().catch((error: Error) => error);
+    tab.hasUnreadFrames = (reading.hasGaps || content instanceof Error) && tab.page.frames().length > 1;
     tab.checkOpen();
     if (!(content instanceof Error)) {
       const window = tab.app?.id === content.app?.id ? tab.details : undefined;

@@ -54,6 +54,8 @@ export class Tab {
   /** The address that the browser's own error page stands for. */
   unreachableUrl?: string;
   hasCrashed = false;
+  /** Its last read missed a frame, so nobody has been asked about what that shows. */
+  hasUnreadFrames = false;
   /** Whether it may differ from its last read. */
   isDirty = true;
   /** A navigation has started, and its page has not begun to arrive. */

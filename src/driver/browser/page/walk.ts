@@ -103,6 +103,9 @@ export class Walk {
           element instanceof HTMLSelectElement
             ? this.optionsOf(element, control)
             : this.contentOf(element, style, inside, []);
+      // An editor's text is its value, but what it embeds may be another origin's.
+      else if (isEditor(element) && element.querySelector('iframe'))
+        control.children = this.contentOf(element, style, { ...inside, muted: true }, []);
       if (isButton) control.can.push('activate');
       block.controls.push(simplified(element, control));
       if (role === 'listbox' || role === 'menu')
