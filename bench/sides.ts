@@ -25,10 +25,12 @@ export function ourSide(desktop, app, given) {
 /** The bare driver for one run of a task. Of each answer only the text counts, and no screenshot is asked for. */
 export function bareSide(bare, window) {
   const results = [];
+  const structured = [];
   let elements = [];
   async function call(name, args) {
     const { text, data } = await bare.call(name, { pid: window.pid, ...args });
     results.push(text);
+    structured.push(data);
     return data;
   }
   /** A control of the last snapshot, by its role and label. */
@@ -42,6 +44,7 @@ export function bareSide(bare, window) {
   const foreground = { window_id: window.window_id, delivery_mode: 'foreground' };
   return {
     results,
+    structured,
     call,
     look: async (args = {}) =>
       ({ elements } = await call('get_window_state', {

@@ -20,6 +20,7 @@ async function attempt(task, who, desktop, bare) {
     passed,
     calls: side.results.length,
     tokens: tokensOf(side.results),
+    allTokens: tokensOf([...side.results, ...(side.structured ?? []).map((data) => JSON.stringify(data))]),
     falseClaim: side.claimed && !passed,
   };
 }
@@ -39,6 +40,7 @@ export async function benchTasks({ desktop, bare, runs, only }) {
         ms: passing.map(({ ms }) => ms),
         calls: typical('calls'),
         tokens: typical('tokens'),
+        allTokens: typical('allTokens'),
         falseClaims: all.filter((one) => one.falseClaim).length,
       };
     };
@@ -60,6 +62,6 @@ export async function benchTasks({ desktop, bare, runs, only }) {
   ]);
   return [
     table(header, rows),
-    `Over the ${compared.length} tasks that both passed: a median speed-up of ${times(median(compared.map(speedUp)))}, ${share('calls').toFixed(2)} of the calls and ${share('tokens').toFixed(2)} of the tokens. False \`verified\`: ${sum(results.map(({ ours }) => ours.falseClaims))}.`,
+    `Over the ${compared.length} tasks that both passed: a median speed-up of ${times(median(compared.map(speedUp)))}, ${share('calls').toFixed(2)} of the calls and ${share('tokens').toFixed(2)} of the tokens (${share('allTokens').toFixed(2)} with the driver's structured content). False \`verified\`: ${sum(results.map(({ ours }) => ours.falseClaims))}.`,
   ].join('\n\n');
 }

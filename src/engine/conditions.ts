@@ -226,7 +226,10 @@ export function focusOf(call: Call, conditions: Condition[]): Focus {
       (part): part is string => !!part,
     ),
   );
-  return { find };
+  return {
+    find,
+    whole: conditions.every(({ ref, name, text }) => (ref ?? name) !== undefined || text === undefined),
+  };
 }
 
 /** Judges on what is on screen, and searches off screen only if that cannot decide. */

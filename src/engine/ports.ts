@@ -17,6 +17,8 @@ import type {
 export interface Query {
   /** Also read rows off screen and items of closed menus whose name or value contains one of these. */
   find?: string[];
+  /** Only whole names matter, so "Row 1" need not bring a thousand rows with it. */
+  whole?: boolean;
   /** Read all of this control's subtree: rows off screen, closed menus, a combo box's options. */
   expand?: string;
   /** Past this, return what has been read, with a `problem`. */

@@ -124,6 +124,14 @@ GLib.MainLoop().run()`;
     assert.ok(await desktop.run('xdotool', 'search', '--name', '^Ada/L$'));
   });
 
+  it('finds a row whose name a thousand others contain', async () => {
+    const names = [...Array.from({ length: 1_000 }, (_, index) => `Ann ${index}`), 'Ann'];
+    const list = await desktop.open('zenity', ['--list', '--column=Name', ...names]);
+    const steps = [{ do: 'click', name: 'Ann', count: 2, expect: { exists: false }, timeout_ms: 20_000 }];
+    assertStatus(await desktop.act({ window: list.window, steps }), 'verified');
+    assert.equal(await list.ended, 'Ann\n');
+  });
+
   it('pages through a long list, and leaves no row out', async () => {
     const list = await desktop.open('zenity', [
       '--list',

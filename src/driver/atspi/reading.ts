@@ -1,4 +1,4 @@
-import { mentions } from '../../engine/names';
+import { mentions, sameName } from '../../engine/names';
 import type { Query } from '../../engine/ports';
 import type { App, Ref } from './app';
 import { appAt, type Node, summaryOf } from './node';
@@ -39,7 +39,9 @@ export class Reading {
   }
 
   matches(text: string, terms = this.terms): boolean {
-    return !!text && terms.some((term) => mentions(text, term));
+    if (!this.query.whole) return !!text && terms.some((term) => mentions(text, term));
+    // GTK 4 can say a name twice.
+    return !!text && terms.some((term) => sameName(text, term) || sameName(text, term + term));
   }
 
   /** The indices of the objects that hold a term, by a much lighter read. `complete` unless a limit was reached. */

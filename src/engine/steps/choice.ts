@@ -114,7 +114,8 @@ async function selectInCombo(run: StepRun, combo: Place, option: string): Promis
       await run.wait(async () => {
         let open = await run.scene();
         const isCut = ({ control }: Place) => !!control.omitted;
-        if (subtree(frontOf(open) ?? combo).some(isCut)) open = await run.scene({ find: [option] });
+        if (subtree(frontOf(open) ?? combo).some(isCut))
+          open = await run.scene({ find: [option], whole: true });
         const front = frontOf(open);
         // A page's list leaves the rest of the page usable, so it is no overlay.
         const list =
@@ -172,7 +173,7 @@ async function findOption(
   };
   const onScreen = candidates(run.call, scene, scopeIn(scene), { name: option }).length > 0;
   if (!onScreen || scopeIn(scene).some(({ control }) => control.omitted))
-    scene = await run.scene({ find: [option] });
+    scene = await run.scene({ find: [option], whole: true });
   run.latest = undefined;
   const found = pick(run, scene, scopeIn(scene), option, isOption, 'option');
   const item = found.control.role === 'cell' && found.parent?.control.role === 'row' ? found.parent : found;

@@ -111,7 +111,7 @@ export class StepRun {
       } catch (error) {
         if (!(error instanceof NotYet)) throw error;
       }
-      const searched = await this.scene({ find });
+      const searched = await this.scene({ find, whole: true });
       const place = locate(this.call, searched, target, suits);
       if (
         target.ref === undefined &&
@@ -167,7 +167,9 @@ export class StepRun {
     };
     return (
       match(await this.scene()) ??
-      (inLongList && place.control.name ? match(await this.scene({ find: [place.control.name] })) : undefined)
+      (inLongList && place.control.name
+        ? match(await this.scene({ find: [place.control.name], whole: true }))
+        : undefined)
     );
   }
 
