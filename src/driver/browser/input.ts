@@ -80,7 +80,9 @@ export class Hands {
     const document = await look(this.tab, () => receiver(this.tab, at));
     if (!document.app) throw new Refusal("the input would reach one of the browser's own pages");
     if (!this.granted.includes(document.app.id))
-      throw new NotYet('the input would reach a page or frame that is not granted; observe again');
+      throw new Refusal(
+        'the input would reach a page or frame that is not granted; name a control to send it to',
+      );
     return document;
   }
 
@@ -115,15 +117,18 @@ export class Hands {
     const characters = [...text];
     const deadline = performance.now() + TYPING_MS.base + characters.length * TYPING_MS.perKey;
     let isKeepingUp = true;
-    const checkWay = async () => {
+    let document = first;
+    const checkWay = async (last: string) => {
+      const hasFrames = tab.page.frames().length > 1;
+      if (hasFrames && last === '\t') await look(tab, () => document.call('focusLanded'));
       // Any key may move the focus to another frame, or leave the page.
-      if (tab.page.frames().length > 1 || first.isGone || tab.obstacle) await this.reach();
+      if (hasFrames || document.isGone || tab.obstacle) document = await this.reach();
       if (!isKeepingUp || performance.now() > deadline) throw new Error('the page is too slow; use fill');
       this.signal.throwIfAborted();
     };
     for (const [index, character] of characters.entries()) {
       if (index > 0) {
-        await checkWay().catch(({ message }: Error) => {
+        await checkWay(characters[index - 1]!).catch(({ message }: Error) => {
           throw new Error(`only ${index} of ${characters.length} characters were typed: ${message}`);
         });
       }

@@ -51,6 +51,8 @@ export interface Reader {
   idle(): Promise<Status>;
   /** Resolves after the next paint. */
   painted(): Promise<void>;
+  /** Waits a little for something to have the focus, which is nowhere while it passes to another process. */
+  focusLanded(): Promise<void>;
   element(id: string): object;
 
   aim(control: Seen): Aim;

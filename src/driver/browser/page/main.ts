@@ -69,6 +69,10 @@ function createReader(prefix: string): Reader {
         // A frame that is out of view is not painted.
         setTimeout(resolve, 100);
       }),
+    async focusLanded() {
+      for (let tries = 0; tries < 50 && document.activeElement === document.body; tries++)
+        await new Promise((resolve) => setTimeout(resolve, 10));
+    },
     element: find,
 
     aim: (control) => aimAt(shown(control)),
