@@ -4,19 +4,32 @@ import { readJson } from '../lib/files.mjs';
 import { root } from '../lib/paths.mjs';
 import { pins } from './native.mjs';
 
-/** The licence of each npm package that has a file among `bundledFiles`, and of the native libraries. */
-export function thirdPartyLicenses(bundledFiles) {
+/** The licence of each npm package that has a file among `bundledFiles`, and of the staged libraries. */
+export function thirdPartyLicenses(bundledFiles, target, extensionRoot) {
   const folders = bundledFiles.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
   const packages = [...new Set([...folders, 'node_modules/koffi'])].sort().map(packageLicense);
-  const cua = readFileSync(join(root, 'native', 'licenses', 'cua-driver.txt'), 'utf8');
-  // Playwright keeps the licences of what it has itself bundled beside each bundle.
-  const nested = bundledFiles
-    .map((path) => join(root, `${path}.LICENSE`))
-    .filter(existsSync)
-    .map((path) => readFileSync(path, 'utf8'));
-  return [`Cua Driver ${pins.cua.version} (MIT)\n\n${cua}`, ...packages, ...nested].join(
-    `\n${'-'.repeat(80)}\n\n`,
+  return [driverLicense(target, extensionRoot), ...packages].join(`\n${'-'.repeat(80)}\n\n`);
+}
+
+function driverLicense(target, extensionRoot) {
+  const pin = pins.cua.targets[target];
+  // Rust keeps the path of each source file that can panic, which names its crate.
+  const library = readFileSync(join(extensionRoot, 'native', target, pin.file), 'latin1');
+  const crates = [...library.matchAll(/index\.crates\.io-\w+[\\/]([\w-]+-\d+\.\d+\.\d+)/g)].map(
+    ([, name]) => name,
   );
+  return `Cua Driver ${pins.cua.version} (MIT AND MPL-2.0)
+
+${pin.file} is taken unchanged from the npm package ${pin.package}.
+Its source is at https://github.com/trycua/cua, under libs/cua-driver.
+
+It contains UniFFI, by Mozilla and contributors, under the Mozilla Public License 2.0:
+https://www.mozilla.org/MPL/2.0/. That source is at https://github.com/mozilla/uniffi-rs.
+
+It is linked with Rust crates, each under its own licence, and with its source at https://crates.io.
+Those that it names are: ${[...new Set(crates)].sort().join(', ')}.
+
+${readFileSync(join(root, 'native', 'licenses', 'cua-driver.txt'), 'utf8')}`;
 }
 
 function packageLicense(path) {

@@ -21,7 +21,7 @@ export async function packageExtension(target) {
       fs.cpSync(join(root, entry), join(stage, entry), { recursive: true });
     }
     const inputs = await bundle(stage, { minify: true });
-    fs.writeFileSync(join(stage, 'THIRD-PARTY-LICENSES.txt'), thirdPartyLicenses(inputs));
+    fs.writeFileSync(join(stage, 'THIRD-PARTY-LICENSES.txt'), thirdPartyLicenses(inputs, target, stage));
 
     const { name, version } = readJson(join(stage, 'package.json'));
     const file = `${name}-${target}-${version}.vsix`;

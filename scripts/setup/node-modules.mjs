@@ -8,7 +8,8 @@ import { npm } from '../lib/run.mjs';
 export function ensureNodeModules() {
   if (matchesLockFile()) return;
   console.log('Installing npm packages');
-  npm(['ci', '--include=dev', '--no-audit', '--no-fund']);
+  // A global install from git hands its own options down, and runs this as its `prepare` script.
+  npm(['ci', '--include=dev', '--no-audit', '--no-fund', '--global=false', '--ignore-scripts']);
 }
 
 function matchesLockFile() {
