@@ -9,16 +9,40 @@ export async function playDemo(url, password, profile) {
   const workbench = new Workbench(page);
   try {
     await workbench.ready();
+    await workbench.runCommand('View: Show Computer Use');
     await workbench.runCommand('Computer Use: Enable');
+    await workbench.waitForTree('Permissions', /\] On /);
     await workbench.runCommand('Computer Use: Run Demo');
     const status = await followDemo(workbench, profile);
     if (status !== 'verified') throw new ScriptError(`The demo ended ${status}. Its last result says why.`);
+    await showLastStep(workbench);
   } finally {
     await workbench
       .screenshot('demo')
       .then((path) => console.log(`\nScreenshot: ${path}`))
       .finally(close);
   }
+}
+
+async function showLastStep(workbench) {
+  await workbench.runCommand('View: Toggle Secondary Side Bar Visibility');
+  await workbench.runCommand('Notifications: Clear All Notifications');
+  await workbench
+    .view('Sessions')
+    .getByRole('treeitem', { name: /^press/ })
+    .click();
+  const showsPictures = (frame) =>
+    frame
+      .locator('figure image')
+      .evaluateAll((images) => Promise.all(images.map((image) => image.decode())))
+      // A frame may go while it is asked.
+      .then(
+        (drawn) => drawn.length > 0,
+        () => false,
+      );
+  await waitFor('the step viewer', async () =>
+    (await Promise.all(workbench.page.frames().map(showsPictures))).includes(true),
+  );
 }
 
 function followDemo(workbench, profile) {
