@@ -8,7 +8,8 @@ import { findBrowser } from '../../src/driver/find-browser';
 import { fixture } from './desktop';
 
 const RECORDER = `<script>
-window.record = (entry) => fetch('/record', { method: 'POST', body: JSON.stringify(entry), keepalive: true });
+window.record = (entry) => fetch('/record', { method: 'POST', body: JSON.stringify(entry), keepalive: true })
+  .then((response) => response.text());
 </script>`;
 
 /** What `order.html` records when it is filled in as the tests and the benchmark fill it in. */

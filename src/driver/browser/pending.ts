@@ -10,6 +10,11 @@ export class Pending {
     this.changed.fire();
   }
 
+  /** Waits less long, if at all, for something that is nearly done. */
+  hurry(work: unknown, patienceMs: number): void {
+    if (this.deadlines.has(work)) this.begin(work, patienceMs);
+  }
+
   end(work: unknown): void {
     if (this.deadlines.delete(work)) this.changed.fire();
   }

@@ -4,6 +4,7 @@ import type { Connection } from './connect';
 import { PATIENCE_MS, type Tab } from './tab';
 
 const AWAITED = ['document', 'fetch', 'xhr', 'script'];
+const BODY_MS = 200;
 const DOWNLOAD_MS = 3_000;
 
 /** Has a step wait for the requests that it causes, and reports those that fail. */
@@ -25,6 +26,8 @@ export function watchRequests(tab: Tab): void {
       'response',
       (response) => response.status() >= 400 && fail(response.request(), `${response.status()}`),
     )
+    // A fetch whose body the page never reads, or that streams, does not finish.
+    .on('response', (response) => tab.pending.hurry(response.request(), BODY_MS))
     .on('requestfinished', (request) => tab.pending.end(request))
     .on('requestfailed', (request) => {
       const why = request.failure()?.errorText ?? '';
