@@ -13,6 +13,8 @@ interface Order {
   isPrivate: boolean;
 }
 
+const PICTURE = { width: 720, height: 400 };
+
 const at = (location: vscode.Location, message: vscode.TestMessage) => Object.assign(message, { location });
 
 export async function runTests(
@@ -90,7 +92,12 @@ function messagesOf({ message, expected, actual, picture }: Failure): vscode.Tes
   const text =
     expected && actual ? vscode.TestMessage.diff(message, expected, actual) : new vscode.TestMessage(message);
   if (!picture) return [text];
-  const caption = vscode.l10n.t('Screenshot');
-  const address = vscode.Uri.file(picture).toString();
-  return [text, new vscode.TestMessage(new vscode.MarkdownString(`${caption}\n\n![](<${address}>)`))];
+  // The peek takes its height before the image has loaded, so the image must state its size.
+  const scale = Math.min(1, PICTURE.width / picture.width, PICTURE.height / picture.height);
+  const size = `width=${Math.round(picture.width * scale)},height=${Math.round(picture.height * scale)}`;
+  const image = `![](<${vscode.Uri.file(picture.path).toString()}|${size}>)`;
+  return [
+    text,
+    new vscode.TestMessage(new vscode.MarkdownString(`${vscode.l10n.t('Screenshot')}\n\n${image}`)),
+  ];
 }

@@ -21,8 +21,8 @@ export interface Failure {
   /** Of a check that was decided. */
   expected?: string;
   actual?: string;
-  /** The path of a screenshot in the journal. */
-  picture?: string;
+  /** A screenshot in the journal. */
+  picture?: { path: string; width: number; height: number };
 }
 
 export interface FlowResult {
@@ -130,10 +130,10 @@ function replayTool(secrets: string[]): Tool<ActRequest> {
   };
 }
 
-async function lastPicture(journal: Journal, session: string): Promise<string | undefined> {
+async function lastPicture(journal: Journal, session: string): Promise<Failure['picture']> {
   const step = (await journal.read(session))?.calls[0]?.steps.at(-1);
   const picture = pictureOf(step?.after) ?? pictureOf(step?.before);
-  return picture && journal.pathOf(session, picture.file);
+  return picture && { ...picture, path: journal.pathOf(session, picture.file) };
 }
 
 /** Quoted text may hold the same words. */
