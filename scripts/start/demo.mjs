@@ -15,7 +15,9 @@ export async function playDemo(url, password, profile) {
     await workbench.runCommand('Computer Use: Run Demo');
     const status = await followDemo(workbench, profile);
     if (status !== 'verified') throw new ScriptError(`The demo ended ${status}. Its last result says why.`);
-    await showLastStep(workbench);
+    await showLastStep(workbench).catch((error) =>
+      console.warn(`The screenshot may lack the last step. ${error.message}`),
+    );
   } finally {
     await workbench
       .screenshot('demo')
@@ -33,7 +35,7 @@ async function showLastStep(workbench) {
     .click();
   const showsPictures = (frame) =>
     frame
-      .locator('figure image')
+      .locator('svg image')
       .evaluateAll((images) => Promise.all(images.map((image) => image.decode())))
       // A frame may go while it is asked.
       .then(
