@@ -8,7 +8,12 @@ import { pins } from './native.mjs';
 export function thirdPartyLicenses(bundledFiles, target, extensionRoot) {
   const folders = bundledFiles.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
   const packages = [...new Set([...folders, 'node_modules/koffi'])].sort().map(packageLicense);
-  return [driverLicense(target, extensionRoot), ...packages].join(`\n${'-'.repeat(80)}\n\n`);
+  // Playwright keeps the licences of what it has itself bundled beside each bundle.
+  const nested = bundledFiles
+    .map((path) => join(root, `${path}.LICENSE`))
+    .filter(existsSync)
+    .map((path) => readFileSync(path, 'utf8'));
+  return [driverLicense(target, extensionRoot), ...packages, ...nested].join(`\n${'-'.repeat(80)}\n\n`);
 }
 
 function driverLicense(target, extensionRoot) {

@@ -20,6 +20,8 @@ export interface Connection {
   end(): Promise<void>;
 }
 
+/** The browser's temporary files go with its profile, unless the path would be too long for its socket. */
+const MAX_TMPDIR = 55;
 const START_MS = 30_000;
 /** Chrome may first ask the user whether to allow it. */
 const ATTACH_MS = 60_000;
@@ -61,7 +63,11 @@ export async function launch({ executable, headless }: BrowserChoice): Promise<C
       executablePath: executable,
       headless,
       args: ['--disable-background-networking', '--disable-smooth-scrolling'],
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: undefined },
+      env: {
+        ...process.env,
+        ELECTRON_RUN_AS_NODE: undefined,
+        TMPDIR: folder.length <= MAX_TMPDIR ? folder : tmpdir(),
+      },
       // Chromium will not start its sandbox as root.
       chromiumSandbox: process.getuid?.() !== 0 && process.env.COMPUTER_USE_BROWSER_SANDBOX !== 'off',
       viewport: headless ? { width: 1280, height: 800 } : null,
