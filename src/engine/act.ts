@@ -32,7 +32,8 @@ export async function act(call: Call, request: ActRequest, isReplay = false): Pr
   const batch = new Batch(call, steps, isReplay);
   try {
     await batch.run();
-    const { status, headline } = conclude(batch, steps.length);
+    const isPaused = !!batch.window && !!call.desk.debug?.owning(batch.window)?.pause();
+    const { status, headline } = conclude(batch, steps.length, isPaused);
     const lines = [headline, ...stepLines(batch.reports)];
     const budget = Math.min(CHANGES_BYTES, MAX_RESULT_BYTES - bytes(lines.join('\n')) - 300);
     const after = await aftermath(call, batch, budget, request.screenshot).catch((error: unknown) => ({
@@ -53,7 +54,7 @@ export async function act(call: Call, request: ActRequest, isReplay = false): Pr
 
 const range = (from: number, to: number) => (from === to ? `step ${from}` : `steps ${from}-${to}`);
 
-function conclude(batch: Batch, total: number): { status: Status; headline: string } {
+function conclude(batch: Batch, total: number, isPaused: boolean): { status: Status; headline: string } {
   const { status, index } = batch.reports.at(-1)!;
   if (batch.succeeded) {
     if (batch.unproven.length === 0) return { status: 'verified', headline: 'verified' };
@@ -69,7 +70,8 @@ function conclude(batch: Batch, total: number): { status: Status; headline: stri
     earlier &&
       `${range(1, index)} ${index > 1 ? 'were sent, do not repeat them' : 'was sent, do not repeat it'}`,
     status === 'failed' && batch.delivered.includes(index) && 'its input was sent',
-    status === 'unknown' && 'observe before anything else',
+    // A paused program cannot be observed.
+    status === 'unknown' && (isPaused ? 'do not repeat it' : 'observe before anything else'),
     index + 1 < total && `${range(index + 2, total)} not run`,
   ];
   return { status, headline: parts.filter(Boolean).join('; ') };

@@ -152,6 +152,23 @@ contract('steps', ({ desktop, easy, hard, isPortable, toolkits }) => {
         ]);
       });
 
+      it('adds keys to what a field holds, also just after a menu', async () => {
+        const typed = (text) => ({ do: 'type', name: 'Name', text });
+        const outcome = await app.act(
+          { do: 'fill', name: 'Name', text: 'a' },
+          typed('b\n'),
+          { do: 'menu', path: ['File', 'New'] },
+          typed('c\n'),
+        );
+        await hard(outcome, 'sent', app, [
+          ['text', 'Name', 'ab'],
+          ['enter', 'Name'],
+          ['menu', 'New'],
+          ['text', 'Name', 'abc'],
+          ['enter', 'Name'],
+        ]);
+      });
+
       it('shows a context menu, and chooses from it', async () => {
         const opened = await app.act({ do: 'click', name: 'Target', button: 'right' });
         if (!isPortable) assert.match(opened.text, /menu .*open\n.*menuitem "Rename"/);

@@ -91,6 +91,8 @@ export class App {
   readonly lastShown: string[] = [];
   /** Until then, a press that the toolkit is animating has not fired. */
   busyUntil = 0;
+  /** After a menu, GTK 3 reports no focus until it moves. Until then it is where we last put it. */
+  givenFocus?: string;
   readonly traits = new Map<string, Traits>();
   private peerAddress?: string;
   private reader: MessageBus;
@@ -166,6 +168,7 @@ export class App {
   }
 
   onEvent(path: string, member: string, [detail, isOn]: unknown[]): void {
+    if (detail === 'focused' && isOn === 1) this.givenFocus = undefined;
     if (detail === 'accessible-role') this.traits.delete(path);
     if (member === 'StateChanged' && detail === 'showing' && isOn === 1 && this.lastShown.unshift(path) > 200)
       this.lastShown.pop();

@@ -54,7 +54,7 @@ export function controlOf(node: Node, children: Control[], hasPointer: boolean):
     control.expanded = has(node, 'expanded');
   const flags = {
     secure,
-    focused: has(node, 'focused') && kind !== 'row',
+    focused: (has(node, 'focused') || node.path === node.app.givenFocus) && kind !== 'row',
     disabled: !isEnabled(node) && !['text', 'img', 'generic', 'scroller', 'paragraph'].includes(kind),
     readonly: (kind === 'textbox' || kind === 'password') && control.role !== 'text' && !isWritable(node),
     multiline: kind === 'textbox' && has(node, 'multiline'),

@@ -6,7 +6,7 @@ import { implementing, isInDocument, lineOf, type Node, readNode } from './node'
 import { standIn } from './position';
 import { animationMs } from './control';
 import { cellAt, rowAt } from './table';
-import { checkText, insertText, selectText, setText } from './text';
+import { checkText, insertText, keepingSelection, selectText, setText } from './text';
 import { has, isEnabled } from './vocabulary';
 
 const LOOK_MS = 700;
@@ -43,7 +43,10 @@ export async function operate(node: Node, operation: Operation): Promise<boolean
     case 'select':
       return select(node);
     case 'focus':
-      await app.send(path, 'Component.GrabFocus');
+      await keepingSelection(node, () => {
+        if (app.isGtk3 && node.kind !== 'gridcell') app.givenFocus = path;
+        return app.send(path, 'Component.GrabFocus');
+      });
       return true;
     case 'setText':
       await setText(node, operation.text);

@@ -1,5 +1,6 @@
 import { Refusal } from '../../engine/errors';
 import type { TextRange } from '../../engine/model';
+import type { Request } from './app';
 import type { Node } from './node';
 
 /** Qt counts in UTF-16 units; the others, like the engine, in code points. */
@@ -35,6 +36,18 @@ export async function selectText(node: Node, range: TextRange): Promise<boolean>
   return now.start === now.end
     ? app.send(path, 'Text.AddSelection', 'ii', start, end)
     : app.send(path, 'Text.SetSelection', 'iii', 0, start, end);
+}
+
+/** A field selects all of its text as it takes the focus, and the next key would replace that. */
+export async function keepingSelection(node: Node, focus: () => Promise<unknown>): Promise<void> {
+  const { app, path, kind } = node;
+  const before =
+    kind === 'textbox' || kind === 'password' ? await rawSelection(node).catch(() => undefined) : undefined;
+  await focus();
+  if (!before) return;
+  const restore = (...request: Request) => app.call(path, ...request).catch(() => {});
+  await restore('Text.SetCaretOffset', 'i', before.end);
+  if (before.start < before.end) await restore('Text.AddSelection', 'ii', before.start, before.end);
 }
 
 export function checkText(text: string): void {
