@@ -204,6 +204,16 @@ describe('Copilot, with the packaged extension', function () {
       await toast.getByRole('button', { name: 'Restart Driver' }).click();
       assert.match((await texts([observe()]))[0], /app=gnome-calculator/);
     });
+
+    it('runs the self-test for one prompt, and opens its report', async () => {
+      await run('Run Self-Test');
+      const { text } = await editor.workbench.answerDialog('Allow for This Session');
+      assert.match(text, /Self-test to start and operate mousepad/);
+      const report = editor.workbench.page.locator('.view-lines', { hasText: /is\sneeded/ });
+      await report.waitFor({ timeout: 90_000 });
+      assert.match(await report.innerText(), /^ok\s+Save\swith[^]*All\sthat\sis\sneeded\sworks/m);
+      await editor.workbench.runCommand('View: Revert and Close Editor');
+    });
   });
 
   describe('Stop', () => {
