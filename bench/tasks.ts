@@ -160,7 +160,7 @@ export const TASKS = [
     name: 'Sum two cells and save, Calc',
     given: ['A1', 'A2', 'A3'],
     async open(desktop, folder) {
-      const [program, args] = calc(folder);
+      const [program, args] = calc(desktop.home);
       writeFileSync(join(folder, 'sums.fods'), EMPTY_SHEET);
       return desktop.open(program, [...args, join(folder, 'sums.fods')]);
     },
