@@ -35,7 +35,7 @@ async function showLastStep(workbench) {
     .click();
   const showsPictures = (frame) =>
     frame
-      .locator('svg image')
+      .locator('body:has(figure) image')
       .evaluateAll((images) => Promise.all(images.map((image) => image.decode())))
       // A frame may go while it is asked.
       .then(

@@ -109,6 +109,18 @@ describe('Copilot, with the packaged extension', function () {
       assert.match(refusal, /^refused: the user denied/);
     });
 
+    it('does not run a command because the user was typing when its prompt opened', async () => {
+      const [refusal] = await texts(
+        [act({ steps: [{ do: 'launch', app: 'touch', args: ['touched'] }] })],
+        async () => {
+          await editor.workbench.readDialog();
+          await editor.workbench.page.keyboard.press('Space');
+        },
+      );
+      assert.match(refusal, /^refused.*the user declined/);
+      assert.ok(!fs.existsSync(inWorkspace('touched')));
+    });
+
     it("reveals nothing of an app's content on a denial", async () => {
       await run('End Session');
       await editor.workbench.pick('Copilot');
@@ -145,7 +157,7 @@ describe('Copilot, with the packaged extension', function () {
       const id = await editor.chat.send([
         act({ window: 'zenity', steps: [{ do: 'focus' }, wait, { do: 'click', name: 'OK' }] }),
       ]);
-      await editor.workbench.waitForTree('Sessions', /focus/i);
+      await editor.workbench.waitForTree('Sessions', /focus.*\n.*Working…/);
       return id;
     }
 
@@ -162,7 +174,7 @@ describe('Copilot, with the packaged extension', function () {
       const id = await startLongCall();
       await editor.workbench.page.getByRole('button', { name: /Stop Computer Use/ }).click();
       const { results } = await editor.chat.finish(id);
-      assert.match(results[0].text, /^(refused|unknown)[^]*the user stopped/);
+      assert.match(results[0].text, /^(refused|unknown) at step 2 of 3[^]*the user stopped/);
       await statusBarShows('Computer Use: Stopped');
       assert.ok(desktopProcesses().some((line) => /^zenity --info/.test(line)));
     });
