@@ -14,7 +14,7 @@ import { isUnread, type Layer, type Scene } from './scene';
 import { handlers } from './steps';
 import { approvedPlan, windowsBefore } from './steps/launch';
 import { StepRun } from './steps/run';
-import { selectWindow, selectWindowOrClosed } from './windows';
+import { matchWindows, selectWindow, selectWindowOrClosed } from './windows';
 
 export const CALL_LIMIT_MS = 50_000;
 
@@ -212,7 +212,10 @@ export class Batch {
   private async beforeInput(index: number, run: StepRun, scene: Scene): Promise<void> {
     this.noteBefore(scene);
     for (const [offset, { do: verb, expect, window }] of this.steps.slice(index).entries()) {
-      if (offset > 0 && (verb !== 'wait' || window !== undefined)) return;
+      const isHere =
+        window === undefined ||
+        matchWindows(this.call, window, scene.windows).some(({ id }) => id === scene.window.id);
+      if (offset > 0 && (verb !== 'wait' || !isHere)) return;
       if (expect) await this.noteIfHeld(scene.window, expect, run.deadline, scene);
     }
   }

@@ -5,7 +5,7 @@ import { type Control, SCREEN, type Tree, type WindowInfo } from './model';
 import { watchForPause } from './pause';
 import type { Gate, Level, Query, Subject } from './ports';
 import type { Witness } from './report';
-import { isUnread, layerOf, type Scene, stackOf } from './scene';
+import { isUnread, layerOf, type Scene, showsSecret, stackOf } from './scene';
 import { tidy } from './tree';
 
 /** Some changes raise no event, so a wait looks again this often. */
@@ -95,6 +95,8 @@ export class Call {
         return layerOf(tree.root.app?.id === layer.app.id ? { ...layer, ...tree.window } : layer, tree);
       }),
     );
+    for (const layer of layers.filter((one) => !isUnread(one)))
+      this.desk.showingSecrets[showsSecret(layer, this.desk.secrets) ? 'add' : 'delete'](layer.window.id);
     if (window.isPage && !window.modal && !isUnread(layers[0]!)) this.desk.lastPage = layers[0];
     return { window: layers[0]!.window, layers, windows };
   }

@@ -127,6 +127,9 @@ function shows(call: Call, scene: Scene, places: Place[], text: string): Verdict
 }
 
 function judgeControl(call: Call, scene: Scene, condition: Condition): Verdict {
+  const home = condition.ref === undefined ? undefined : entryOf(call, condition.ref).window.id;
+  if (scene.windows.some(({ id }) => id === home) && !scene.layers.some(({ window }) => window.id === home))
+    return verdict(undefined, 'that ref is in another window, which is still open; check it there');
   const found = subjectsOf(call, scene, condition);
   if (found.length === 0) {
     const unread = blindSpot(scene);

@@ -7,6 +7,8 @@ import { Secrets } from './secrets';
 /** How a window's last screenshot maps to the screen. */
 export interface Frame extends Omit<Picture, 'png'> {
   layers: { id: string; bounds?: Rect; view?: string }[];
+  /** The menu or list that was open. */
+  popup?: string;
 }
 
 const MAX_REMEMBERED_WINDOWS = 500;
@@ -16,6 +18,8 @@ export class Desk {
   readonly refs: Refs;
   readonly secrets = new Secrets();
   readonly frames = new Map<string, Frame>();
+  /** The windows that showed a secret when they were last read. */
+  readonly showingSecrets = new Set<string>();
   /** Windows listed so far, which is how a closed window is told from a misspelt one. */
   readonly seen = new Map<string, WindowInfo>();
   /** A page cannot be read while it shows a dialog, so this is what its answer is compared with. */
@@ -38,6 +42,7 @@ export class Desk {
     for (const id of [...this.seen.keys()].slice(0, -MAX_REMEMBERED_WINDOWS)) {
       this.seen.delete(id);
       this.frames.delete(id);
+      this.showingSecrets.delete(id);
     }
   }
 }

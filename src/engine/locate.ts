@@ -88,7 +88,7 @@ function containersOf(call: Call, scene: Scene, within: string): Set<Control> {
   const named = placesIn(scene).filter(({ control }) => sameName(control.name, within));
   // A row is known by any of its cells.
   const rows = named.flatMap(
-    (place) => ancestors(place).find(({ control }) => ITEM_ROLES.includes(control.role)) ?? [],
+    (place) => [place, ...ancestors(place)].find(({ control }) => ITEM_ROLES.includes(control.role)) ?? [],
   );
   return new Set([...named, ...rows].map(({ control }) => control));
 }

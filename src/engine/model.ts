@@ -33,7 +33,7 @@ export interface WindowInfo {
   minimized?: boolean;
   /** The window that this one is a dialog of. */
   owner?: string;
-  /** Blocks its owner or, without one, every other window of its process. */
+  /** Blocks its owner and the owner's family or, without one, every other window of its process. */
   modal?: boolean;
   /** Pointer and key input here never touches the user's own: a private desktop, a browser tab. */
   isolated?: boolean;

@@ -1,8 +1,8 @@
 import type { Call } from './call';
 import { Refusal } from './errors';
-import type { Picture, Point, Rect, WindowInfo } from './model';
-import { isUnread, placesIn, type Scene } from './scene';
-import { stringsOf } from './tree';
+import { type Picture, type Point, type Rect, SCREEN, type WindowInfo } from './model';
+import { identityOf } from './refs';
+import { frontOf, isUnread, placesIn, type Scene, showsSecret } from './scene';
 
 /** Models scale larger images down, which would put their coordinates off. */
 const MAX_SIDE = 1280;
@@ -10,9 +10,9 @@ const MAX_SIDE = 1280;
 /** Why a window must not be photographed now, if so. */
 export function withheld(call: Call, scene: Scene): string | undefined {
   const places = placesIn(scene);
-  if (places.some(({ control }) => stringsOf(control).some((text) => call.desk.secrets.appearIn(text)))) {
-    return 'the window shows a secret';
-  }
+  if (scene.layers.some((layer) => showsSecret(layer, call.desk.secrets))) return 'the window shows a secret';
+  if (scene.window.id === SCREEN && scene.windows.some(({ id }) => call.desk.showingSecrets.has(id)))
+    return 'a window shows a secret';
   const hidden = places.some(({ control: { app } }) => app && !call.gate.allows({ app }, 'view'));
   return hidden ? 'the window holds a frame that is not granted' : undefined;
 }
@@ -31,12 +31,17 @@ export async function photograph(call: Call, scene: Scene): Promise<{ picture?: 
       ),
     );
     const { width, height, area } = picture;
-    call.desk.frames.set(scene.window.id, { width, height, area, layers });
+    call.desk.frames.set(scene.window.id, { width, height, area, layers, popup: popupIn(scene) });
     return { picture, line: `Screenshot: ${width}x${height} px.` };
   } catch (error) {
     if (error instanceof Refusal) return { line: `No screenshot: ${error.message}.` };
     throw error;
   }
+}
+
+function popupIn(scene: Scene): string | undefined {
+  const front = frontOf(scene);
+  return front?.parent && identityOf(front);
 }
 
 /** Where a pixel of the window's last screenshot is on screen now. */
@@ -50,6 +55,8 @@ export function pointOf(call: Call, scene: Scene, pixel: Point): Point {
   const then = frame.layers.at(-1)!;
   const now = scene.layers.at(-1)?.window;
   if (then.id !== now?.id) throw new Refusal(`a dialog has opened or closed since the screenshot; ${again}`);
+  if (frame.popup !== popupIn(scene))
+    throw new Refusal(`a menu has opened or closed since the screenshot; ${again}`);
   if (then.bounds?.width !== now.bounds?.width || then.bounds?.height !== now.bounds?.height) {
     throw new Refusal(`the window was resized after the screenshot; ${again}`);
   }

@@ -1,5 +1,6 @@
 import type { Tree, WindowInfo } from './model';
-import { type Place, subtree } from './tree';
+import type { Secrets } from './secrets';
+import { type Place, stringsOf, subtree } from './tree';
 
 export interface Layer {
   window: WindowInfo;
@@ -24,14 +25,21 @@ export function layerOf(window: WindowInfo, { root, stableIds, problem }: Tree):
 /** The window, then each modal dialog that blocks the one before. */
 export function stackOf(window: WindowInfo, windows: WindowInfo[]): WindowInfo[] {
   const stack = [windows.find(({ id }) => id === window.id) ?? window];
-  const blocks = (dialog: WindowInfo, below: WindowInfo) =>
-    dialog.owner
-      ? dialog.owner === below.id
-      : dialog.pid === below.pid &&
-        below.owner !== dialog.id &&
-        (!below.modal || windows.indexOf(dialog) > windows.indexOf(below));
+  const lineOf = (one: WindowInfo, line = [one.id]): string[] => {
+    const owner = windows.find(({ id }) => id === one.owner && !line.includes(id));
+    return owner ? lineOf(owner, [...line, owner.id]) : line;
+  };
+  const blocks = (dialog: WindowInfo, below: WindowInfo) => {
+    if (dialog.owner === below.id) return true;
+    if (dialog.pid !== below.pid || lineOf(below).includes(dialog.id) || (dialog.owner && dialog.isPage))
+      return false;
+    // A message box over a Find dialog also blocks the main window, and that window's other dialogs.
+    if (lineOf(dialog).includes(below.id)) return true;
+    const isKin = !dialog.owner || lineOf(dialog).at(-1) === lineOf(below).at(-1);
+    return isKin && (!below.modal || windows.indexOf(dialog) > windows.indexOf(below));
+  };
   for (;;) {
-    const next = windows.findLast(
+    const next = windows.find(
       (other) => other.modal && !stack.includes(other) && blocks(other, stack.at(-1)!),
     );
     if (!next) return stack;
@@ -44,6 +52,10 @@ export function frontOf(scene: Scene): Place | undefined {
   const places = scene.layers.at(-1)?.places;
   return places?.findLast((place) => place.control.overlay) ?? places?.[0];
 }
+
+export const showsSecret = ({ places }: Layer, secrets: Secrets): boolean =>
+  secrets.count > 0 &&
+  places.some(({ control }) => stringsOf(control).some((text) => secrets.appearIn(text)));
 
 export const placesIn = (scene: Scene): Place[] => scene.layers.flatMap((layer) => layer.places);
 

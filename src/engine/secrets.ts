@@ -11,6 +11,8 @@ export class Secrets {
   }
 
   add(secret: string): void {
+    // Enter and Tab are keys, so a field holds only what lies between them.
+    if (/[\r\n\t]/.test(secret)) for (const piece of secret.split(/[\r\n\t]+/)) this.add(piece);
     if (!secret.trim() || this.known.includes(secret)) return;
     this.numbers.set(secret, this.numbers.size + 1);
     this.known = [...this.known, secret].sort((a, b) => b.length - a.length);

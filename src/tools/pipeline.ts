@@ -3,7 +3,7 @@ import { abortable } from '../engine/abort';
 import { Call } from '../engine/call';
 import type { Desk } from '../engine/desk';
 import { messageOf, Refusal } from '../engine/errors';
-import { bytes, MAX_RESULT_BYTES, type Outcome, type Witness } from '../engine/report';
+import { bytes, MAX_RESULT_BYTES, type Outcome, UNTRUSTED, type Witness } from '../engine/report';
 import type { Caller, Session, Sessions } from '../sessions/sessions';
 import type { Tool } from './definitions';
 import { parseInput } from './input';
@@ -103,10 +103,9 @@ export class Pipeline {
     const outcome = await tool.run(call, input).catch((error: unknown): Outcome => {
       const undecided = mayHaveSent || (tool.name === 'computer_verify' && !(error instanceof Refusal));
       const status = undecided ? 'unknown' : 'refused';
-      return {
-        status,
-        text: `${status}: ${error instanceof Refusal ? error.message : desk.secrets.mask(messageOf(error))}`,
-      };
+      const text = `${status}: ${error instanceof Refusal ? error.message : desk.secrets.mask(messageOf(error))}`;
+      // What follows the first line lists windows or controls.
+      return { status, text: /\n.*"/.test(text) ? `${text}\n${UNTRUSTED}` : text };
     });
     signal.removeEventListener('abort', halt);
     await halting;
@@ -119,7 +118,7 @@ export class Pipeline {
 
   private render(outcome: Outcome): Outcome {
     if (bytes(outcome.text) <= MAX_RESULT_BYTES) return outcome;
-    const note = '\nCut: observe to see the rest.';
+    const note = `\nCut: observe to see the rest.\n${UNTRUSTED}`;
     const head = Buffer.from(outcome.text)
       .subarray(0, MAX_RESULT_BYTES - note.length - 3)
       .toString();

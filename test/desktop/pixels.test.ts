@@ -88,6 +88,23 @@ describe('pixels', () => {
     assert.deepEqual(app.lines(), ['press blue', 'release blue', 'scroll down']);
   });
 
+  it('refuses the pixels of a menu that has closed', async () => {
+    const app = await openFixture(desktop);
+    await app.act({ do: 'click', name: 'Target', button: 'right', expect: { name: 'Rename' } });
+    await app.observe({ screenshot: true });
+    const outcome = await app.act({ do: 'press', keys: 'escape' }, { do: 'click', x: 40, y: 45 });
+    assert.match(outcome.text, /^refused[^]*a menu has opened or closed/);
+    assert.deepEqual(await app.record(), []);
+  });
+
+  it('takes no picture of the screen while a window shows a secret', async () => {
+    const app = await openFixture(desktop);
+    assertStatus(await app.act({ do: 'fill', name: 'Name', text: 'tok-4711', secret: true }), 'verified');
+    assert.equal((await desktop.observe({ window: 'screen:' })).picture, undefined);
+    await app.act({ do: 'fill', name: 'Name', text: '' });
+    assert.ok((await desktop.observe({ window: 'screen:' })).picture);
+  });
+
   it('shows an open menu in the picture', async () => {
     const app = await openFixture(desktop);
     await app.act({ do: 'hover', name: 'Target' });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { parseChord } from '../../src/engine/keys';
 import { sameName } from '../../src/engine/names';
+import { stackOf } from '../../src/engine/scene';
 import { control, engineOn } from '../support/fake-desktop';
 
 const holds = (arbitraries, test, numRuns = 150) =>
@@ -143,6 +144,34 @@ describe('the engine', () => {
     const onPress = () => children.splice(1, 2, control(4, 'button', 'Same'), control(5, 'text', 'New'));
     const { text } = await engineOn(children, { onPress }).act({ do: 'click', name: 'Redraw' });
     assert.match(text, /changed:\n\+ text "New"\ngone: text "Old"\n/);
+  });
+
+  it('keeps within to the item that it names', async () => {
+    const child = control(3, 'listitem', 'Child');
+    const engine = engineOn([
+      control(1, 'listitem', 'Parent', { children: [control(2, 'button', 'Delete'), child] }),
+    ]);
+    assert.equal((await engine.act({ do: 'click', name: 'Delete', within: 'Child' })).status, 'refused');
+  });
+
+  it('masks a secret that was typed with Enter', async () => {
+    const engine = engineOn([control(1, 'textbox', 'Token', { value: 'tok123' })]);
+    engine.desk.secrets.add('tok123\n');
+    assert.doesNotMatch((await engine.observe()).text, /tok123/);
+  });
+
+  it("puts a dialog's whole family behind a modal one, and no other window", () => {
+    const window = (id, owner = undefined, modal = false) => ({ id, owner, modal, pid: 1 });
+    const windows = [
+      window('main'),
+      window('other'),
+      window('find', 'main'),
+      window('tools', 'main'),
+      window('box', 'find', true),
+      window('help', 'box'),
+    ];
+    const tops = windows.map((one) => stackOf(one, windows).at(-1).id);
+    assert.deepEqual(tops, ['box', 'other', 'box', 'box', 'box', 'help']);
   });
 
   it('matches a name whole, in any of its spellings', () => {

@@ -10,13 +10,14 @@ import { Bulk } from './bulk';
 import type { Bus } from './bus';
 import { Finder, NOT_RESPONDING } from './finder';
 import type { Placement, WindowSystem } from './host';
-import { implementing, type Node } from './node';
+import { descendants, implementing, type Node } from './node';
 import { confirm, operate } from './operate';
 import { addLooseMenu } from './popups';
 import { onScreen } from './position';
 import { reveal } from './reveal';
 import { Shaper } from './shape';
 import { selectionIn } from './text';
+import { has } from './vocabulary';
 import { Walk } from './walk';
 
 /** Replies that are on their way when time runs out are still taken. */
@@ -59,6 +60,7 @@ export class AtspiControls implements Controls {
       await walk.fill(root, false);
       record.objects = walk.extent.isCut ? 0 : walk.extent.objects;
       await addLooseMenu(root, placement, walk);
+      if (descendants(root).some((node) => has(node, 'focused'))) root.app.givenFocus = undefined;
       const shaper = new Shaper(!placement.isLocal);
       const tree = { root: shaper.root(root), stableIds: true };
       if (record.nodes.size > MAX_NODES) record.nodes.clear();

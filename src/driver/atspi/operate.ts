@@ -43,9 +43,9 @@ export async function operate(node: Node, operation: Operation): Promise<boolean
     case 'select':
       return select(node);
     case 'focus':
-      await keepingSelection(node, () => {
-        if (app.isGtk3 && node.kind !== 'gridcell') app.givenFocus = path;
-        return app.send(path, 'Component.GrabFocus');
+      await keepingSelection(node, async () => {
+        const accepted = await app.send(path, 'Component.GrabFocus');
+        if (accepted && app.isGtk3 && node.kind !== 'gridcell') app.givenFocus = path;
       });
       return true;
     case 'setText':

@@ -19,7 +19,7 @@ export const sizeOf = ({ app, path }: Node): Promise<[rows: number, columns: num
 /** Toolkits list a table's cells flat. This groups them into rows: those in view, selected or searched for. */
 export async function readTable(table: Node, reading: Reading, expand: boolean): Promise<void> {
   const [rows, allColumns] = await sizeOf(table);
-  const columns = span(allColumns, MAX_COLUMNS);
+  const columns = span(allColumns, expand || reading.terms.length > 0 ? MAX_COLUMNS * 5 : MAX_COLUMNS);
   const [inView, selected, matches] = await Promise.all([
     expand || rows <= LONG ? span(rows, rows) : rowsInView(table, rows),
     rows > LONG ? table.app.call<number[]>(table.path, 'Table.GetSelectedRows').catch(() => []) : [],
@@ -52,6 +52,8 @@ export async function readTable(table: Node, reading: Reading, expand: boolean):
       omitted: rows - wanted.length,
       searched: matches?.complete && affordable === inView.length,
     });
+  for (const row of allColumns > columns.length ? table.children : [])
+    if (row.kind === 'row') row.omitted = allColumns - columns.length;
 }
 
 async function readRow(

@@ -1,9 +1,12 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Point } from '../../engine/model';
 import type { Held, Parent } from '../protocol';
 import type { Display } from './display';
 
 const EVENT = { keyDown: 2, keyUp: 3, buttonDown: 4, buttonUp: 5, motion: 6 };
 const NO_SYMBOL = 0;
+const BUTTONS_MASK = 0x700;
+const THAW_MS = 2_000;
 
 /** Sends XTEST events, and lets nothing stay down: the supervisor knows of each press before it happens. */
 export class Hands {
@@ -42,6 +45,17 @@ export class Hands {
   move(to: Point): void {
     this.position = to;
     this.fake(EVENT.motion, 0, to);
+  }
+
+  /** A window manager holds a click back while it decides on the focus, and keys sent meanwhile would overtake it. */
+  async awaitDelivery(): Promise<void> {
+    const isHeld = async () =>
+      (await this.display.ask('QueryPointer', this.display.root)).keyMask & BUTTONS_MASK;
+    for (
+      const deadline = performance.now() + THAW_MS;
+      !this.halted && (await isHeld()) && performance.now() < deadline;
+    )
+      await delay(2);
   }
 
   /** Input under way stops at its next check. */

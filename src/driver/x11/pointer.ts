@@ -61,6 +61,7 @@ export class Pointer {
         if (input.kind === 'drag') await this.drag(input.at, input.to, button, checkpoint);
       },
     );
+    await hands.awaitDelivery();
   }
 
   private async drag(from: Point, to: Point, button: number, checkpoint: Checkpoint): Promise<void> {

@@ -96,7 +96,9 @@ export const fill: Handler = async (run) => {
   const text = run.step.text!;
   if (!namesControl(run.step)) {
     checkKeyable(text);
-    await replaceByKeys(run, await clickPixels(run), text);
+    const window = await clickPixels(run);
+    if ((await focusedControl(run))?.control.secure) run.call.desk.secrets.add(text);
+    await replaceByKeys(run, window, text);
     return SENT;
   }
   const place = await run.onTarget(takesValue, async (place) => {
