@@ -19,7 +19,10 @@ await main(async () => {
   if (!runNpmScript('build')) throw new ScriptError('The build failed, so no test ran.\n0 passed, 1 failed');
 
   const failedChecks = only ? [] : ['lint', 'types'].filter((check) => !runNpmScript(check));
-  const results = suites.map((suite) => runSuite(suite, args));
+  // The suites mostly wait for other programs, so they run side by side and print in turn.
+  const runs = [];
+  for (const suite of suites) runs.push(runSuite(suite, args, runs.at(-1)));
+  const results = await Promise.all(runs);
   const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
   const failed = total('failed') + failedChecks.length;
 

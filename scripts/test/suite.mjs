@@ -1,15 +1,18 @@
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { readJson } from '../lib/files.mjs';
 import { root } from '../lib/paths.mjs';
 
-/** Runs test/<suite> in a process of its own and counts the results. */
-export function runSuite(suite, mochaArguments) {
+/** Runs test/<suite> in a process of its own and counts the results. Its output is held back until `turn`. */
+export async function runSuite(suite, mochaArguments, turn) {
   const folder = mkdtempSync(join(tmpdir(), 'computer-use-counts-'));
   const counts = join(folder, 'counts.json');
-  const { status } = spawnSync(
+  const mocha = spawn(
     process.execPath,
     [
       join(root, 'node_modules', 'mocha', 'bin', 'mocha.js'),
@@ -19,8 +22,15 @@ export function runSuite(suite, mochaArguments) {
       ...(process.env.CI ? ['--forbid-only'] : []),
       ...mochaArguments,
     ],
-    { cwd: root, stdio: 'inherit' },
+    { cwd: root, stdio: ['ignore', 'pipe', 'pipe'] },
   );
+  const output = new PassThrough({ highWaterMark: 2 ** 26 });
+  for (const stream of [mocha.stdout, mocha.stderr]) stream.pipe(output, { end: false });
+  const ended = once(mocha, 'close');
+  await turn;
+  output.pipe(process.stdout);
+  const [status] = await ended;
+  await finished(output.end());
   const { passes = 0, failures = 0 } = existsSync(counts) ? readJson(counts) : {};
   rmSync(folder, { recursive: true });
   // A suite that crashed or did not load has no failed test to count, yet must not pass.
