@@ -138,7 +138,7 @@ export const TASKS = [
       );
       await act(fill('Name', join(folder, 'note.txt')), click('Save', { title: 'note.txt' }));
     },
-    async bare({ look, set, press, click, windows }, { folder }) {
+    async bare({ look, set, press, click, windows, top }, { folder }) {
       await look();
       await set(NOTE, 'text');
       // Through the menu, its click would freeze the app's accessibility.
@@ -148,7 +148,8 @@ export const TASKS = [
       await look({ window_id: dialog.window_id });
       await set(join(folder, 'note.txt'), 'text', 'Name');
       // Save was disabled in that snapshot, and so has no token.
-      await look({ window_id: dialog.window_id, query: 'Save' });
+      do await look({ window_id: dialog.window_id, query: 'Save' });
+      while (!top().some(({ label }) => label === 'Save'));
       await click('button', 'Save');
       await windows();
     },
