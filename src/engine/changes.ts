@@ -10,9 +10,12 @@ import { describeWindow } from './windows';
 
 /** A page's long list is searched with find, so a few items are enough to show its shape. */
 const PAGE_SAMPLE = 5;
+/** A busy app disables all it has, which would crowd out the real news. Past this many, they share a line. */
+const MAX_SWITCHED = 12;
+const MAX_NAMED = 4;
 
 /** What a line would say, less the focus, which moves with every click and is seldom the news. */
-function appearance({ control }: Place): string {
+function appearance({ control }: Pick<Place, 'control'>): string {
   const cells = control.role === 'row' ? control.children.map(({ name }) => name) : [];
   const states = statesOf({ ...control, focused: false, offscreen: false });
   return JSON.stringify([control.role, control.name, control.value, control.formula, cells, states]);
@@ -56,6 +59,19 @@ function pairRebuilt(old: Map<string, Place>, current: Map<string, Place>): void
   }
 }
 
+/** Whether being enabled or disabled is all that happened to it. */
+const isOnlySwitched = (before: Place | undefined, { control }: Place): boolean =>
+  !!before && appearance(before) === appearance({ control: { ...control, disabled: !control.disabled } });
+
+/** One line for many controls, which names the first few that are not inside another. */
+function listLine(call: Call, word: string, places: Place[]): string[] {
+  const all = new Set(places.map(({ control }) => control));
+  const outermost = places.filter(({ parent }) => !all.has(parent!.control));
+  const names = outermost.slice(0, MAX_NAMED).map(({ control }) => label(call, control));
+  const more = outermost.length - names.length;
+  return names.length > 0 ? [`${word}: ${names.join(', ')}${more > 0 ? ` and ${more} more` : ''}`] : [];
+}
+
 /** `+` for what appeared, `~` for what changed, and one line for what went. */
 export function diffLayer(call: Call, before: Layer, after: Layer, budget: number): string[] {
   const { isPage, focused } = after.window;
@@ -68,8 +84,13 @@ export function diffLayer(call: Call, before: Layer, after: Layer, budget: numbe
   const [old, current] = [keyed(before), keyed(after)];
   pairRebuilt(old, current);
   const added = new Set([...current].flatMap(([key, { control }]) => (old.has(key) ? [] : [control])));
+  const switched = [...current].flatMap(([key, place]) => (isOnlySwitched(old.get(key), place) ? place : []));
+  const folded = switched.length > MAX_SWITCHED ? switched : [];
+  const isFolded = new Set(folded);
   const changed = [...current].filter(([key, place]) =>
-    old.has(key) ? appearance(old.get(key)!) !== appearance(place) : !hasScrolledNear(place),
+    old.has(key)
+      ? !isFolded.has(place) && appearance(old.get(key)!) !== appearance(place)
+      : !hasScrolledNear(place),
   );
   const lines: string[] = [];
   let left = budget - 400;
@@ -83,20 +104,17 @@ export function diffLayer(call: Call, before: Layer, after: Layer, budget: numbe
     lines.push(line);
   }
   // In a list that is only partly read, a row that is not seen may just have scrolled away.
-  const gone = new Set(
-    [...old].flatMap(([key, place]) =>
-      current.has(key) || after.problem || place.parent?.control.omitted ? [] : [place.control],
-    ),
+  const gone = [...old].flatMap(([key, place]) =>
+    current.has(key) || after.problem || place.parent?.control.omitted ? [] : place,
   );
-  const outermost = [...old.values()].filter(
-    ({ control, parent }) => gone.has(control) && !gone.has(parent!.control),
+  const [disabled, enabled] = [true, false].map((state) =>
+    folded.filter(({ control }) => !!control.disabled === state),
   );
-  if (outermost.length > 0) {
-    const names = outermost
-      .slice(0, 4)
-      .map(({ control }) => label(call, { role: control.role, name: control.name }));
-    lines.push(`gone: ${names.join(', ')}${outermost.length > 4 ? ` and ${outermost.length - 4} more` : ''}`);
-  }
+  lines.push(
+    ...listLine(call, 'now disabled', disabled!),
+    ...listLine(call, 'now enabled', enabled!),
+    ...listLine(call, 'gone', gone),
+  );
   return lines.length > 0 || before.window.title !== after.window.title
     ? [`${describeWindow(call, after.window)} changed:`, ...lines]
     : [];

@@ -146,6 +146,21 @@ describe('the engine', () => {
     assert.match(text, /changed:\n\+ text "New"\ngone: text "Old"\n/);
   });
 
+  it('gives one line to many controls that were only disabled, and keeps the news', async () => {
+    const tools = Array.from({ length: 40 }, (_, index) => control(10 + index, 'button', `Tool ${index}`));
+    const [save, total] = [control(1, 'button', 'Save'), control(2, 'textbox', 'Total', { value: '0' })];
+    const bar = control(3, 'toolbar', 'Tools', { children: tools });
+    const onPress = () => {
+      for (const one of [save, total, bar, ...tools]) one.disabled = true;
+      total.value = '42';
+    };
+    const { text } = await engineOn([save, bar, total], { onPress }).act({ do: 'click', name: 'Save' });
+    assert.match(
+      text,
+      /changed:\n~ textbox "Total" \[\w+\] value="42" disabled\nnow disabled: button "Save", toolbar "Tools"\n/,
+    );
+  });
+
   it('keeps within to the item that it names', async () => {
     const child = control(3, 'listitem', 'Child');
     const engine = engineOn([
