@@ -37,6 +37,17 @@ describe("the portable backend, on the user's desktop", () => {
     assert.deepEqual(await app.record(), []);
   });
 
+  it('keeps the controls of a GTK 4 dialog apart from those of its window', async () => {
+    const app = await openFixture(desktop, 'gtk4');
+    assertStatus(await app.act({ do: 'click', name: 'Ask', expect: { title: 'Question' } }), 'verified');
+    assertStatus(await app.act({ do: 'click', name: 'Count', timeout_ms: 100 }), 'refused');
+    assertStatus(await app.act({ do: 'click', name: 'Save' }), 'sent');
+    assert.deepEqual(await app.record(), [
+      ['click', 'Ask'],
+      ['answer', 2],
+    ]);
+  });
+
   it('aims by a scaled-down picture, and leaves nothing held when killed in mid-drag', async () => {
     const { window, child, lines } = await desktop.open(PYTHON, [fixture('canvas.py'), '1400']);
     const seen = await until(async () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { cuaBackend } from '../../src/driver/cua/backend';
+import { dialect as linux } from '../../src/driver/cua/linux/dialect';
 import { dialect as macos } from '../../src/driver/cua/macos/dialect';
 import { COMMAND, respell, SHIFT } from '../../src/driver/cua/macos/layout';
 import { rowsOf } from '../../src/driver/cua/rows';
@@ -10,7 +11,7 @@ import { appOfItem } from '../../src/driver/installed/windows';
 import { Refusal } from '../../src/engine/errors';
 import { parseChord } from '../../src/engine/keys';
 import { tidy } from '../../src/engine/tree';
-import { macosSheet, macosWindow, windowsWindow } from '../fixtures/driver-samples';
+import { macosSheet, macosWindow, sample, windowsWindow } from '../fixtures/driver-samples';
 
 const bounds = { x: 100, y: 100, width: 600, height: 400 };
 const LISTED = [
@@ -63,6 +64,38 @@ function outline({ children }, indent = '') {
       : [indent + words.filter(Boolean).join(' '), ...outline(control, `${indent}  `)];
   });
 }
+
+describe('the Linux dialect, given several windows in one tree', () => {
+  const frame = (index, label, width = 600) => [
+    [`- [${index}] window "${label}" [actions=[window.close]]`, { label, at: [100, 100, width, 400] }],
+    [
+      `  - [${index + 1}] button "B${index}" [actions=[click]]`,
+      { label: `B${index}`, parent_index: index, at: [500, 440, 80, 24] },
+    ],
+  ];
+  async function seen(...frames) {
+    const { root, problem } = await backendOn(linux, sample(frames.flat())).backend.read(WINDOW, {
+      timeoutMs: 1_000,
+    });
+    return problem ?? root.children.map(({ name }) => name).join();
+  }
+
+  it('keeps the one with its title, or no other title, and among namesakes the one of its size', async () => {
+    assert.equal(await seen(frame(0, 'Find'), frame(2, 'Account')), 'B2');
+    assert.equal(await seen(frame(0, '*Account'), frame(2, 'Find')), 'B0');
+    assert.equal(await seen(frame(0, 'Account', 300), frame(2, 'Account')), 'B2');
+  });
+
+  it('shows no controls where they may be those of another window', async () => {
+    assert.match(await seen(frame(0, 'Account'), frame(2, 'Account')), /cannot be told/);
+    assert.match(await seen(frame(0, 'Find')), /cannot be told/);
+  });
+
+  it('loses no control to a text that imitates a frame', async () => {
+    const [window, button] = frame(0, 'Account');
+    assert.match(await seen([window, ['  - label = "x"\n- frame = "Pay"'], button]), /B0/);
+  });
+});
 
 describe('the macOS dialect, on samples written from source', () => {
   it('reads a window and its menu bar, without the Apple menu', async () => {

@@ -120,7 +120,7 @@ export class CuaControls {
     const titles = listed
       .filter((other) => other.pid === window.pid && other !== window)
       .map(({ title }) => title);
-    const snapshot = new Snapshot(await walk(window.window_id), window.bounds, this.platform.dialect, titles);
+    const snapshot = new Snapshot(await walk(window.window_id), window, this.platform.dialect, titles);
     for (const popup of snapshot.unreadPopups.slice(-2))
       snapshot.addPopup(popup, await walk(popup.window_id).catch(() => ({})));
     const tree = snapshot.tree();

@@ -19,6 +19,8 @@ export interface Dialect {
   hidesContent?(row: Row): boolean;
   /** The driver says where menus are open, and a closed one's items may have a position all the same. */
   listsPopups?: boolean;
+  /** The driver's tree of one window may hold the app's other windows too. */
+  mixesWindows?: boolean;
   /** In an app that scales itself, the driver's frames are in the app's own units. */
   ignoresScale?: boolean;
   /** The driver's names for our keys, where they differ. Undefined for one that it cannot press. */

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { Control, Rect, Tree } from '../../engine/model';
 import { markSecrets, nameFields } from './fields';
+import { isFrame, ownFrame } from './frames';
 import { gatherMenus, isShown, itemsIn, menuOf } from './menus';
 import { flatten, nest, type Node } from './nodes';
-import type { Dialect } from './platform';
+import type { Dialect, Listed } from './platform';
 import { type Element, rowsOf } from './rows';
 import { clip, clipToScrollBars, looksScaled } from './visibility';
 
@@ -28,22 +29,28 @@ export class Snapshot {
   readonly root: Node;
   /** Its frames cannot be aimed at. */
   readonly isScaled: boolean;
+  private readonly bounds: Rect;
+  private readonly isAmbiguous: boolean;
   private readonly popups: Popup[];
   private readonly nodes = new Map<string, Node>();
 
   constructor(
     private readonly state: WindowState,
-    private readonly bounds: Rect,
+    window: Listed,
     private readonly dialect: Dialect,
     /** The titles of its app's other windows, which Windows also shows inside their owner. */
-    otherTitles: string[] = [],
+    otherTitles: string[],
   ) {
+    const { bounds } = window;
+    this.bounds = bounds;
     // Toolkits keep tiny windows off screen to hold their grabs.
     this.popups = (state.popups ?? []).filter(({ bounds }) => bounds.width > 10);
     const isElsewhere = ({ row, reading }: Node) =>
       row!.role === 'Window' && otherTitles.includes(reading.name);
-    const isFrame = ({ reading }: Node) => reading.role === 'window';
-    const children = this.nodesOf(state)
+    const roots = this.nodesOf(state);
+    const own = dialect.mixesWindows ? ownFrame(roots, window, otherTitles) : roots;
+    this.isAmbiguous = !own;
+    const children = (own ?? [])
       .flatMap((node) => (isFrame(node) ? node.children : node))
       .filter((node) => !isElsewhere(node));
     const inOrder = flatten(children);
@@ -76,11 +83,10 @@ export class Snapshot {
     const isSilent = reason === 'app_unresponsive';
     if (truncated && !isSilent) root.omitted = pending || 1;
     if (degraded) root.children = [];
-    const problem = isSilent
-      ? 'the app is not responding'
-      : degraded
-        ? 'the app shows no controls'
-        : undefined;
+    let problem: string | undefined;
+    if (isSilent) problem = 'the app is not responding';
+    else if (degraded) problem = 'the app shows no controls';
+    else if (this.isAmbiguous) problem = "its controls cannot be told from those of the app's other windows";
     return { root, stableIds: false, problem };
   }
 

@@ -96,6 +96,7 @@ export const dialect: Dialect = {
   read,
   hidesContent: ({ role, element }) => role === 'page tab' && element?.selected === false,
   listsPopups: true,
+  mixesWindows: true,
   ignoresScale: true,
   keys: { menu: undefined },
   modifiers: { ctrl: 'ctrl', shift: 'shift', alt: 'alt', meta: 'super', mod: 'ctrl' },
