@@ -84,14 +84,13 @@ export function diffLayer(call: Call, before: Layer, after: Layer, budget: numbe
   const [old, current] = [keyed(before), keyed(after)];
   pairRebuilt(old, current);
   const added = new Set([...current].flatMap(([key, { control }]) => (old.has(key) ? [] : [control])));
-  const switched = [...current].flatMap(([key, place]) => (isOnlySwitched(old.get(key), place) ? place : []));
+  const news = [...current].filter(([key, place]) =>
+    old.has(key) ? appearance(old.get(key)!) !== appearance(place) : !hasScrolledNear(place),
+  );
+  const switched = news.flatMap(([key, place]) => (isOnlySwitched(old.get(key), place) ? place : []));
   const folded = switched.length > MAX_SWITCHED ? switched : [];
   const isFolded = new Set(folded);
-  const changed = [...current].filter(([key, place]) =>
-    old.has(key)
-      ? !isFolded.has(place) && appearance(old.get(key)!) !== appearance(place)
-      : !hasScrolledNear(place),
-  );
+  const changed = news.filter(([, place]) => !isFolded.has(place));
   const lines: string[] = [];
   let left = budget - 400;
   for (const [index, [key, place]] of changed.entries()) {
@@ -107,12 +106,11 @@ export function diffLayer(call: Call, before: Layer, after: Layer, budget: numbe
   const gone = [...old].flatMap(([key, place]) =>
     current.has(key) || after.problem || place.parent?.control.omitted ? [] : place,
   );
-  const [disabled, enabled] = [true, false].map((state) =>
-    folded.filter(({ control }) => !!control.disabled === state),
-  );
+  const disabled = folded.filter(({ control }) => control.disabled);
+  const enabled = folded.filter(({ control }) => !control.disabled);
   lines.push(
-    ...listLine(call, 'now disabled', disabled!),
-    ...listLine(call, 'now enabled', enabled!),
+    ...listLine(call, 'now disabled', disabled),
+    ...listLine(call, 'now enabled', enabled),
     ...listLine(call, 'gone', gone),
   );
   return lines.length > 0 || before.window.title !== after.window.title
