@@ -78,7 +78,10 @@ describe('computer-use run', () => {
     write('c', [bill, { do: 'type', text: '${env:UNSET}' }]);
     const { code, output } = await run(['.']);
     assert.equal(code, 2, output);
-    assert.match(output, /^b\.flow\.yaml:9: step 2: do: .*\nc\.flow\.yaml:10: .*UNSET.*\nNothing ran\.\n$/);
+    // The files hold the checkout's path, which is folded over more lines the longer it is.
+    const badStep = `b\\.flow\\.yaml:${lineOf(read('b.flow.yaml'), 'do: jump')}: step 2: do: .*`;
+    const unset = `c\\.flow\\.yaml:${lineOf(read('c.flow.yaml'), 'UNSET')}: .*UNSET.*`;
+    assert.match(output, new RegExp(`^${badStep}\n${unset}\nNothing ran\\.\n$`));
     assert.ok(!existsSync(join(cwd, 'ran')));
   });
 
